@@ -15,6 +15,7 @@ const MAY_IMPORT = {
   telephony: ["core", "audio"],
   agent: ["core", "language"],
   store: ["core", "language"],
+  dialer: ["core", "language", "store"],
   simulator: ["core", "language", "audio", "voice", "telephony"],
 };
 MAY_IMPORT.runtime = Object.keys(MAY_IMPORT);
@@ -24,7 +25,7 @@ const SPECIFIER = /(?:\bfrom|\bimport)\s*\(?\s*"([^"]+)"/g;
 function problemWith(specifier, file, name, root) {
   if (specifier.startsWith(".")) {
     const [target] = relative(root, join(dirname(file), specifier)).split(sep);
-    return target === name || specifier.endsWith("/models/manifest.json")
+    return target === name || /\/models\/[\w-]+\.json$/.test(specifier)
       ? undefined
       : "leaves its package by a relative path";
   }

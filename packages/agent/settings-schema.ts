@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { field } from "#core";
 import { suggestion } from "#language";
+import { languageSettings } from "./language-settings.ts";
 import { mcpServerSchema } from "./mcp-settings.ts";
 import { phoneNumber } from "./phone-number.ts";
 import { pronunciationsSchema, voiceSchema } from "./voice-settings.ts";
@@ -46,6 +47,7 @@ export function settingsSchema(voices: readonly string[]) {
     name: field.text,
     greeting: field.text.optional(),
     voice: voiceSchema(voices).optional(),
+    ...languageSettings,
     pronunciations: pronunciationsSchema,
     vocabulary: field.list(field.text).default([]),
     fillers: field.flag.default(true),

@@ -1,3 +1,4 @@
+import { notableTerms } from "#language";
 import { causeOf } from "./cause.ts";
 import type { Cancel, Clock } from "./clock.ts";
 import type {
@@ -5,11 +6,9 @@ import type {
   CallInfo,
   Decision,
   Effect,
-  Fault,
   Input,
   Keyed,
   Outcome,
-  Perceived,
   ThinkerName,
   ToolResult,
 } from "./events.ts";
@@ -18,8 +17,8 @@ import type { CallRules } from "./loop/rules.ts";
 import { initialState } from "./loop/state.ts";
 import { step } from "./loop/step.ts";
 import { Playout, type PlayoutLimits } from "./playout.ts";
-import type { Line, LineEvents, Listener, LogSink, Perception, Thinker, Toolbox } from "./ports.ts";
-import type { Synthesizer } from "./speech-ports.ts";
+import type { Line, LineEvents, Listener, LogSink, Percept, Perception, Thinker, Toolbox } from "./ports.ts";
+import { type Context, NO_CONTEXT, type Synthesizer } from "./speech-ports.ts";
 import { Vault } from "./vault.ts";
 import { viewOf } from "./view.ts";
 
@@ -36,6 +35,7 @@ export interface CallParts {
 
 /** Perception runs on audio time, so a turn would stay open for ever on a line that stopped delivering. */
 const AUDIO_STALL_MS = 1500;
+const MAX_RECENT_TERMS = 30;
 
 /** Runs the pure loop against real parts: feeds it events in order, logs them, and carries out its effects. */
 export class Call implements LineEvents {
@@ -53,6 +53,7 @@ export class Call implements LineEvents {
   /** Generations and tool runs at work, by id. */
   readonly #work = new Map<number, AbortController>();
   #state = initialState();
+  #context = NO_CONTEXT;
   #cancelTimer: Cancel | undefined;
   #cancelStallWatch: Cancel | undefined;
   #audioArrived = false;
@@ -68,11 +69,15 @@ export class Call implements LineEvents {
     this.ended = new Promise((resolve) => {
       this.#finish = resolve;
     });
-    const voice = this.#vault.revealedTo(parts.voice);
-    this.#playout = new Playout({ ...parts, voice }, (event) => this.#dispatch(event), parts.playoutLimits);
-    const perceive = (event: Perceived | Keyed | Fault) => this.#dispatch(this.#vault.screen(event));
-    this.#listener = parts.perception(perceive);
-    this.#keypad = new Keypad(parts.clock, rules.limits.keyMs, perceive);
+    this.#listener = parts.perception((event) => this.#perceive(event));
+    this.#steer({ vocabulary: info.vocabulary });
+    this.#keypad = new Keypad(parts.clock, rules.limits.keyMs, (event) => this.#perceive(event));
+    const output = { line: parts.line, monitor: this.#listener.ownVoice, voice: this.#vault.revealedTo(parts.voice) };
+    this.#playout = new Playout(
+      { ...output, clock: parts.clock },
+      (event) => this.#dispatch(event),
+      parts.playoutLimits,
+    );
     this.#watchForStall();
     this.#dispatch({ type: "call_start", ...info });
   }
@@ -104,6 +109,22 @@ export class Call implements LineEvents {
   closed(fault?: string): void {
     if (this.#state.phase !== "live") return;
     this.#dispatch(fault === undefined ? { type: "line_closed" } : { type: "fault", part: "line", cause: fault });
+  }
+
+  #perceive(event: Percept | Keyed): void {
+    if (event.type !== "key_tone") this.#dispatch(this.#vault.screen(event));
+    else if (this.#state.phase === "live") this.#keypad.hearTone(event.key, this.#state.expected);
+  }
+
+  #steer(change: Partial<Context>): void {
+    this.#context = { ...this.#context, ...change };
+    this.#listener.steer(this.#context);
+  }
+
+  #remember(text: string): void {
+    const terms = notableTerms(text);
+    const earlier = this.#context.recent.filter((term) => !terms.includes(term));
+    if (terms.length > 0) this.#steer({ recent: [...earlier, ...terms].slice(-MAX_RECENT_TERMS) });
   }
 
   #watchForStall(): void {
@@ -144,7 +165,7 @@ export class Call implements LineEvents {
         this.#cancelTimer = this.parts.clock.after(effect.dueMs - atMs, () => this.#dispatch({ type: "wake" }));
         break;
       case "listen":
-        this.#listener.expect(effect.expected);
+        this.#steer({ expected: effect.expected });
         this.#vault.expect(effect.expected);
         break;
       case "round_start":
@@ -155,6 +176,10 @@ export class Call implements LineEvents {
         break;
       case "utterance":
         this.#playout.add(effect.utterance, effect.text, effect.generation);
+        this.#remember(effect.text);
+        break;
+      case "turn":
+        this.#remember(effect.text);
         break;
       case "hold":
         this.#playout.hold(effect.held);
@@ -177,7 +202,6 @@ export class Call implements LineEvents {
         this.#keypad.close();
         this.#finish(Promise.allSettled([this.#released, this.parts.sink.flush()]).then(() => effect.outcome));
         break;
-      case "turn":
       case "generation_start":
       case "commit":
       case "tool_repeat":

@@ -21,6 +21,8 @@ export interface CallInfo {
 export interface Said {
   text: string;
   keys: string;
+  /** The answer may have been misheard, and should be read back before it is used. */
+  unsure?: boolean;
 }
 
 export const OUTCOMES = ["completed", "caller_left", "transferred", "silence", "time_limit", "failed"] as const;
@@ -52,14 +54,28 @@ export interface Usage {
 /** What a generation answers: the caller, their silence, or a tool's late result. */
 export type Occasion = "caller" | "silence" | "result";
 
-/** From perception. Each `text` holds the whole turn so far; a turn that ends with none was not speech. */
+export const EMOTIONS = ["angry", "happy", "sad"] as const;
+
+/** What perception hears besides words. `music` and `noise` are backgrounds, and last until a `background_end`. */
+export type Sound =
+  | { type: "laugh" | "sigh" | "cough" | "beep" | "music" | "noise" }
+  | { type: "emotion"; label: (typeof EMOTIONS)[number] }
+  | { type: "background_end"; of: "music" | "noise" };
+
+/** A key that was heard as a tone in the audio. It goes to the keypad, and is never logged as it is. */
+export type KeyTone = { type: "key_tone"; key: string };
+
+/**
+ * From perception. Each `text` holds the whole turn so far; a turn that ends with none was not speech.
+ * `confidence` is the probability that the value that was asked for was heard right, if the turn holds one.
+ */
 export type Perceived =
   | { type: "speak_start" }
   | { type: "partial"; text: string }
   /** `waitMs` is how much longer the pause must last to end the turn. */
-  | { type: "speak_pause"; text: string; waitMs: number }
+  | { type: "speak_pause"; text: string; waitMs: number; confidence?: number }
   | { type: "speak_resume" }
-  | { type: "speak_end"; text: string };
+  | { type: "speak_end"; text: string; confidence?: number };
 
 /** From the keypad. Only a whole entry carries its keys, so that it can be redacted. */
 export type Keyed = { type: "key_press" } | { type: "keys"; keys: string };
@@ -93,6 +109,7 @@ export type Fault = { type: "fault"; part: "perception" | "voice" | "line"; caus
 export type Input =
   | ({ type: "call_start" } & CallInfo)
   | Perceived
+  | Sound
   | Keyed
   | (Proposal & { generation: number })
   | { type: "round_end"; generation: number; error?: string }

@@ -1,4 +1,4 @@
-import type { CallEvent, Json, Said, ToolRequest, ToolResult } from "./events.ts";
+import type { CallEvent, Json, Said, Sound, ToolRequest, ToolResult } from "./events.ts";
 
 export interface ToolEntry extends ToolRequest {
   role: "tool";
@@ -17,7 +17,21 @@ export interface AgentEntry {
   cut: boolean;
 }
 
-export type Entry = ({ role: "caller" } & Said) | AgentEntry | ToolEntry;
+/** Something heard besides words. Its text is the token's name, such as `laugh` or `emotion:happy`. */
+export interface SoundEntry {
+  role: "sound";
+  text: string;
+}
+
+export type Entry = ({ role: "caller" } & Said) | SoundEntry | AgentEntry | ToolEntry;
+
+export function tokenOf(sound: Sound): string {
+  if (sound.type === "background_end") return `/${sound.of}`;
+  return sound.type === "emotion" ? `emotion:${sound.label}` : sound.type;
+}
+
+/** Of the sounds between two replies, only so many are kept. */
+const MAX_SOUNDS = 6;
 
 export interface History {
   entries: Entry[];
@@ -29,7 +43,7 @@ function merge(entries: readonly Entry[]): Entry[] {
   const merged: Entry[] = [];
   for (const entry of entries) {
     const last = merged.at(-1);
-    if (entry.role === "tool" || entry.role === "thought" || last?.role !== entry.role) {
+    if ((entry.role !== "caller" && entry.role !== "agent") || last?.role !== entry.role) {
       if (entry.role !== "agent" || entry.text) merged.push({ ...entry });
       continue;
     }
@@ -60,11 +74,29 @@ class Projection {
   #said: Said = { text: "", keys: "" };
   #superseded: Draft[] = [];
   #thought: AgentEntry | undefined;
+  /** Sounds that no reply has taken in yet. The `early` ones came before any words. */
+  #sounds: { text: string; early: boolean }[] = [];
+  #hasWords = false;
 
   read(event: CallEvent): void {
     switch (event.type) {
       case "turn":
         this.#hear(event);
+        break;
+      case "partial":
+      case "speak_pause":
+      case "speak_end":
+        this.#hasWords = event.text !== "" || this.#said.text !== "";
+        break;
+      case "laugh":
+      case "sigh":
+      case "cough":
+      case "beep":
+      case "music":
+      case "noise":
+      case "emotion":
+      case "background_end":
+        this.#sounds = [...this.#sounds, { text: tokenOf(event), early: !this.#hasWords }].slice(-MAX_SOUNDS);
         break;
       case "generation_start": {
         const wordsRead = wordsOf(`${this.#said.text} ${event.pending}`).length;
@@ -115,8 +147,13 @@ class Projection {
     const draft = this.#drafts.get(generation);
     if (draft && withPending) this.#hear({ text: draft.pending, keys: "" });
     this.#drafts.delete(generation);
+    const sounds = (early: boolean) =>
+      this.#sounds.flatMap((sound) => (sound.early === early ? { role: "sound" as const, text: sound.text } : []));
+    this.entries.push(...sounds(true));
     this.closeTurn();
-    this.entries.push(...(draft?.entries ?? []));
+    this.entries.push(...sounds(false), ...(draft?.entries ?? []));
+    this.#sounds = [];
+    this.#hasWords = false;
   }
 
   /** Puts each superseded draft after the words that it had read. The words are the final ones, revisions included. */

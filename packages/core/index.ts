@@ -1,7 +1,9 @@
 export { Call, type CallParts } from "./call.ts";
+export * from "./carrier-port.ts";
 export { causeOf } from "./cause.ts";
 export * from "./chat-port.ts";
 export * from "./clock.ts";
+export * from "./errand.ts";
 export * from "./events.ts";
 export { field } from "./fields.ts";
 export * from "./history.ts";

@@ -1,7 +1,7 @@
 import { causeOf } from "./cause.ts";
 import type { Cancel, Clock } from "./clock.ts";
 import type { Fault, Played } from "./events.ts";
-import type { Line } from "./ports.ts";
+import type { Line, Listener } from "./ports.ts";
 import { SAMPLES_PER_MS, type Synthesizer } from "./speech-ports.ts";
 import { Take } from "./take.ts";
 
@@ -47,7 +47,7 @@ export class Playout {
   #cancelTimer: Cancel | undefined;
 
   constructor(
-    private readonly parts: { line: Line; voice: Synthesizer; clock: Clock },
+    private readonly parts: { line: Line; monitor?: Listener["ownVoice"]; voice: Synthesizer; clock: Clock },
     private readonly emit: (event: Played | Fault) => void,
     private readonly limits = DEFAULT_PLAYOUT_LIMITS,
   ) {}
@@ -92,7 +92,8 @@ export class Playout {
   }
 
   #clear(): void {
-    if (this.#takes.some((take) => take.sent > take.heard)) this.parts.line.clear();
+    const isPlaying = this.#takes.some((take) => take.sent > take.heard);
+    for (const output of isPlaying ? [this.parts.line, this.parts.monitor] : []) output?.clear();
     for (const take of this.#takes) take.rewind();
     this.#marks = [];
     this.#drainedAtMs = 0;
@@ -123,11 +124,11 @@ export class Playout {
   }
 
   #send(nowMs: number): void {
-    const { line } = this.parts;
+    const { line, monitor } = this.parts;
     for (const take of this.#takes) {
       for (let piece = take.nextPiece(); piece; piece = take.nextPiece()) {
         this.#drainedAtMs = Math.max(this.#drainedAtMs, nowMs) + piece.samples.length / SAMPLES_PER_MS;
-        if (piece.samples.length > 0) line.send(piece.samples);
+        if (piece.samples.length > 0) for (const output of [line, monitor]) output?.send(piece.samples);
         if (!piece.marked) continue;
         const name = String(++this.#marksSent);
         this.#marks.push({ name, take, position: take.sent, dueMs: this.#drainedAtMs });

@@ -1,5 +1,6 @@
-import type { Expectation } from "#language";
-import type { CallEvent, Fault, Perceived, Proposal, ToolRequest, ToolResult } from "./events.ts";
+import type { Transfer } from "./carrier-port.ts";
+import type { CallEvent, Fault, KeyTone, Perceived, Proposal, Sound, ToolRequest, ToolResult } from "./events.ts";
+import type { Context } from "./speech-ports.ts";
 import type { View } from "./view.ts";
 
 /** The agent's end of a phone line. */
@@ -9,6 +10,13 @@ export interface Line {
   mark(name: string): void;
   /** Drops what was sent and has not played. */
   clear(): void;
+  /**
+   * Presses keys (0-9, * and #; w waits half a second), and resolves once audio flows again. The stream may be reopened
+   * meanwhile: audio in the gap is lost, and marks that were pending never return. Not every carrier can.
+   */
+  press?(keys: string): Promise<void>;
+  /** After `connected` the line is no longer ours. After `unanswered` it is back as it was. Not every carrier can. */
+  transfer?(transfer: Transfer): Promise<"connected" | "unanswered">;
   hangUp(options: { fallback: boolean }): Promise<void>;
 }
 
@@ -27,6 +35,8 @@ export interface IncomingCall {
   from: string;
   to: string;
   vars: Record<string, string>;
+  /** For a call that we placed and that has now been answered. */
+  attemptId?: string;
 }
 
 export interface Answer {
@@ -42,13 +52,17 @@ export type Switchboard = (call: IncomingCall) => Promise<Answer | undefined>;
 /** One call's perception. */
 export interface Listener {
   hear(samples: Float32Array): void;
-  expect(expected: Expectation): void;
+  steer(context: Context): void;
+  /** Told of the agent's own voice as it goes on the line, so that its echo can be ignored. */
+  ownVoice?: Pick<Line, "send" | "clear">;
   /** No more audio is coming for now, so end any open turn. */
   flush(): void;
   close(): void;
 }
 
-export type Perception = (emit: (event: Perceived | Fault) => void) => Listener;
+export type Percept = Perceived | Sound | KeyTone | Fault;
+
+export type Perception = (emit: (event: Percept) => void) => Listener;
 
 export interface Thinker {
   /** One round. After a round that requests tools, the thinker is called again with their results in the view. */

@@ -1,3 +1,5 @@
+import type { Expectation } from "#language";
+
 /** Every port carries mono audio at this rate, as floats from -1 to 1. */
 export const LINE_RATE_HZ = 8000;
 export const SAMPLES_PER_MS = LINE_RATE_HZ / 1000;
@@ -16,10 +18,25 @@ export interface VoiceStream {
   close(): void;
 }
 
+/** What perception knows of the conversation. */
+export interface Context {
+  expected: Expectation;
+  /** The agent's and the task's names and terms. */
+  vocabulary: readonly string[];
+  /** Names and rare words that either side has said lately, the latest last. */
+  recent: readonly string[];
+}
+
+export const NO_CONTEXT: Context = { expected: { kind: "open" }, vocabulary: [], recent: [] };
+
 export interface Transcript {
   text: string;
-  /** From 0 to 1. */
+  /** How well the audio bears out the words, from 0 to 1. */
   confidence: number;
+  /** The probability that the expected value is right, if the words hold one. */
+  valueConfidence?: number;
+  /** How the latest clip sounded to the embedded recogniser's encoder, whatever its words. */
+  summary?: Float32Array;
 }
 
 export interface TranscribeOptions {
@@ -29,12 +46,15 @@ export interface TranscribeOptions {
   voiced: boolean;
   /** The transcript of an earlier, shorter cut of the same clip. It saves time and does not change the result. */
   draft?: string;
+  context?: Context;
   signal: AbortSignal;
 }
 
 /** Recognises one clip of at most 30 s. */
 export interface Transcriber {
   transcribe(samples: Float32Array, options: TranscribeOptions): Promise<Transcript>;
+  /** A transcript's `summary` alone, which costs much less. */
+  summarise(samples: Float32Array, options: Pick<TranscribeOptions, "withinMs" | "signal">): Promise<Float32Array>;
 }
 
 /** When one written word sounds. Times count from the start of the utterance. */
@@ -84,6 +104,8 @@ export interface Recognizer {
 
 export interface Recognition {
   hear(window: Float32Array, activity: Activity): void;
+  /** Called before the first audio, and whenever the context changes. */
+  steer(context: Context): void;
   /** The speaker has paused, and the words so far are needed at once. */
   settle(): void;
   reset(): void;

@@ -13,7 +13,7 @@ import {
   secretNamedIn,
   secretsIn,
 } from "#language";
-import type { Fault, Json, Keyed, Perceived, ToolResult } from "./events.ts";
+import type { Input, Json, ToolResult } from "./events.ts";
 import type { SpeakOptions, SpeechChunk, Synthesizer } from "./speech-ports.ts";
 
 /** "Go on" or "Sorry?" between two parts of a secret does not end it. A question about something else does. */
@@ -50,7 +50,7 @@ export class Vault {
   }
 
   /** Redacts what the caller said or keyed. Digits that may yet turn out to be a secret wait for the turn's end. */
-  screen(event: Perceived | Keyed | Fault): Perceived | Keyed | Fault {
+  screen(event: Input): Input {
     if (event.type === "keys") return { ...event, keys: this.#redact(event.keys, true) };
     if (event.type === "speak_end") return { ...event, text: this.#redact(event.text, true) };
     if (event.type !== "partial" && event.type !== "speak_pause") return event;

@@ -16,6 +16,8 @@ export interface View extends History {
   /** How long nobody has been heard. */
   silenceMs: number;
   verified: boolean;
+  /** The line has a loud background. */
+  noisy: boolean;
   /** What ended the round before this one, if it handed over or was broken off. */
   after?: Extract<CallEvent, { type: "handover" | "restart" }>;
   /** How often this generation has been broken off for thinking too long. */
@@ -37,11 +39,14 @@ export function viewOf(call: CallInfo, log: readonly CallEvent[], generation: nu
     interrupted: false,
     silenceMs: 0,
     verified: false,
+    noisy: false,
     longThoughts: 0,
   };
   let after: View["after"];
   for (const event of log) {
     if (event.type === "turn" || event.type === "utterance_end") view.silenceMs = nowMs - event.atMs;
+    if (event.type === "noise") view.noisy = true;
+    if (event.type === "background_end" && event.of === "noise") view.noisy = false;
     if (event.type === "verified") view.verified = true;
     if (event.type === "restart" && event.reason === "fallback") view.fellBackAgoMs = nowMs - event.atMs;
     if (event.type === "generation_end" && event.how !== "superseded" && event.how !== "overtaken") {

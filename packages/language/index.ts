@@ -1,4 +1,5 @@
 export * from "./local-time.ts";
+export * from "./notable-terms.ts";
 export * from "./reading/index.ts";
 export * from "./secrets.ts";
 export * from "./suggestion.ts";

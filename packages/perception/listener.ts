@@ -1,15 +1,23 @@
 import { concat, levelDb } from "#audio";
-import { causeOf, LINE_RATE_HZ, type Perception, type Recognizer, VOICE_WINDOW, type VoiceDetector } from "#core";
+import {
+  causeOf,
+  LINE_RATE_HZ,
+  type Perception,
+  type Recognizer,
+  type Transcriber,
+  VOICE_WINDOW,
+  type VoiceDetector,
+} from "#core";
 import { ActivityMeter } from "./activity.ts";
-import { DEFAULT_TURN_LIMITS, type TurnLimits } from "./patience.ts";
-import { TurnTaker } from "./turn-taker.ts";
+import { DEFAULT_TURN_LIMITS, type TurnLimits } from "./turns/patience.ts";
+import { TurnTaker } from "./turns/turn-taker.ts";
 
 /** Audio that has waited this long for voice activity is too old to answer, and is dropped. */
 const MAX_BACKLOG_SAMPLES = 30 * LINE_RATE_HZ;
 
 /** Perception made of a voice detector and a recogniser. */
 export function perceptionOf(
-  parts: { detector: VoiceDetector; recognizer: Recognizer },
+  parts: { detector: VoiceDetector; recognizer: Recognizer; summarise?: Transcriber["summarise"] },
   limits: TurnLimits = DEFAULT_TURN_LIMITS,
 ): Perception {
   return (emit) => {
@@ -47,8 +55,9 @@ export function perceptionOf(
         backlog = concat([backlog, samples]).subarray(-MAX_BACKLOG_SAMPLES);
         if (!working) void work();
       },
-      expect(expected) {
-        turns.expected = expected;
+      steer(context) {
+        turns.expected = context.expected;
+        recognition.steer(context);
       },
       flush: () => turns.end(),
       close() {

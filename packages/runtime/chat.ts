@@ -43,7 +43,7 @@ export async function chat(agent: Agent, parts: ChatParts): Promise<Chat> {
     embedder: () => speech.embedder(clock),
     perception: async () => (emit) => {
       perceive = emit;
-      return { hear() {}, expect() {}, flush() {}, close() {} };
+      return { hear() {}, steer() {}, flush() {}, close() {} };
     },
     // Speech with no length is heard as soon as it is released.
     voice: async () => ({ async *speak() {} }),

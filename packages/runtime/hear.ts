@@ -1,24 +1,34 @@
 import { decodeMulaw, encodeMulaw } from "#audio";
-import { type Perceived, SAMPLES_PER_MS, type Timed, VirtualClock, VOICE_WINDOW } from "#core";
-import type { Expectation } from "#language";
+import {
+  type Context,
+  type Fault,
+  NO_CONTEXT,
+  type Percept,
+  SAMPLES_PER_MS,
+  type Timed,
+  VirtualClock,
+  VOICE_WINDOW,
+} from "#core";
 import { DEFAULT_TURN_LIMITS } from "#perception";
 import type { Speech } from "./speech.ts";
+
+export type Heard = Timed<Exclude<Percept, Fault>>;
 
 /** What perception makes of a recording, as if it came down a phone line. `atMs` is audio time. */
 export async function* hear(
   speech: Speech,
   recording: Float32Array,
-  expected: Expectation = { kind: "open" },
-): AsyncIterable<Timed<Perceived>> {
+  context: Partial<Context> = {},
+): AsyncIterable<Heard> {
   const clock = new VirtualClock();
-  const events: Timed<Perceived>[] = [];
+  const events: Heard[] = [];
   let heardSamples = 0;
   let fault: string | undefined;
   const listener = (await speech.perception(clock))((event) => {
     if (event.type === "fault") fault = event.cause;
     else events.push({ ...event, atMs: heardSamples / SAMPLES_PER_MS });
   });
-  listener.expect(expected);
+  listener.steer({ ...NO_CONTEXT, ...context });
   // Silence follows the recording, so that its last turn ends as it would on a call.
   const totalSamples = recording.length + (DEFAULT_TURN_LIMITS.maxWaitMs + 500) * SAMPLES_PER_MS;
   try {

@@ -9,7 +9,6 @@ import {
   type ChatRequest,
   type Clock,
   DEFAULT_CALL_LIMITS,
-  FILLERS,
   type IncomingCall,
   type Line,
   type LogSink,
@@ -19,6 +18,7 @@ import { fill, localTime } from "#language";
 import { modelThinker, procedureThinker } from "#thinker";
 import type { Environment } from "./environment.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
+import { perceptionFor } from "./perception.ts";
 import type { Speech } from "./speech.ts";
 import { type Toolkit, toolkitOf } from "./toolkit.ts";
 import { voiceOf } from "./voices.ts";
@@ -31,6 +31,7 @@ export interface HostParts {
   standIn?: ChatModel;
   onRequest?(request: ChatRequest): void;
   onVoiceFallback?(cause: string): void;
+  onRecognizerFallback?(cause: string): void;
   /** Stands between the call and the agent's tools. */
   wrapTools?(tools: Toolbox): Toolbox;
 }
@@ -76,10 +77,14 @@ export class Host {
     const { speech, clock, env } = parts;
     const endpoints = await endpointsOf(agent, parts);
     const toolkit = await toolkitOf(agent, env, endpoints.length > 0 ? () => speech.embedder(clock) : undefined);
-    const fixedPhrases = [fill(agent.greeting, agent.vars), ...(agent.fillers ? Object.values(FILLERS).flat() : [])];
+    const { thinking, tool, holding } = agent.phrases;
+    const fixedPhrases = [
+      fill(agent.greeting, agent.vars),
+      ...(agent.fillers ? [...thinking, ...tool, ...holding] : []),
+    ];
     try {
       const [perception, voice, thinkers] = await Promise.all([
-        speech.perception(clock, agent.turn),
+        perceptionFor(agent, parts),
         voiceOf(agent, { ...parts, fixedPhrases, onFallback: (cause) => parts.onVoiceFallback?.(cause) }),
         thinkersOf(agent, parts, toolkit, endpoints),
       ]);
@@ -127,6 +132,7 @@ export class Host {
       policyOf: (request) => policyOf(byName, request),
       hasFallback: agent.fallback !== undefined,
       fillers: agent.fillers,
+      phrases: agent.phrases,
       limits: { ...DEFAULT_CALL_LIMITS, ...agent.limits },
     };
     const tools = wrapTools({

@@ -47,7 +47,9 @@ export async function serve(options: ServeOptions): Promise<Service> {
   });
   const release = () => Promise.all([speech.close(), store.close()]);
   const onVoiceFallback = (cause: string) => logger?.warn(`The embedded voice took over: ${cause}`);
-  const hostOf: ServerParts["hostOf"] = (agent) => Host.prepare(agent, { speech, clock, env, onVoiceFallback });
+  const onRecognizerFallback = (cause: string) => logger?.warn(`The embedded recogniser took over: ${cause}`);
+  const hostOf: ServerParts["hostOf"] = (agent) =>
+    Host.prepare(agent, { speech, clock, env, onVoiceFallback, onRecognizerFallback });
   try {
     const server = await Server.start({ agents, hostOf, store, twilio, host, port, logger, onEvent });
     return {

@@ -1,4 +1,4 @@
-import { asJobs, type Clock, type Embedder, type Perception, type Synthesizer } from "#core";
+import { asJobs, type Clock, type Embedder, type Perception, type Synthesizer, type Transcriber } from "#core";
 import { Inference, type InferenceOptions } from "#inference";
 import {
   clipRecognizer,
@@ -7,6 +7,7 @@ import {
   loadVoiceDetector,
   perceptionOf,
   type TurnLimits,
+  withoutEcho,
 } from "#perception";
 import { loadEmbedder } from "#search";
 import { DEFAULT_VOICE, loadVoice } from "#voice";
@@ -36,10 +37,12 @@ export class EmbeddedSpeech implements Speech {
       const stream = detector.open();
       return { score: (window: Float32Array) => clock.job(stream.score(window)), close: () => stream.close() };
     };
-    const recognizer = clipRecognizer({
+    const jobs: Transcriber = {
       transcribe: (clip, options) => clock.job(transcriber.transcribe(clip, options)),
-    });
-    return perceptionOf({ detector: { open }, recognizer }, { ...DEFAULT_TURN_LIMITS, ...limits });
+      summarise: (clip, options) => clock.job(transcriber.summarise(clip, options)),
+    };
+    const parts = { detector: { open }, recognizer: clipRecognizer(jobs), summarise: jobs.summarise };
+    return withoutEcho(perceptionOf(parts, { ...DEFAULT_TURN_LIMITS, ...limits }));
   }
 
   async voice(clock: Clock, name: string = DEFAULT_VOICE): Promise<Synthesizer> {

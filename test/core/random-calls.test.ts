@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { FILLERS } from "#core";
+import { DEFAULT_PHRASES } from "#core";
 import { fakeCall } from "../support/fake-call.ts";
 
 const phrase = fc.constantFrom(
@@ -62,7 +62,7 @@ async function playOut({ actions, hangUpAt, markLateMs }) {
   let perceive;
   const perception = (emit) => {
     perceive = emit;
-    return { hear() {}, expect() {}, flush() {}, close() {} };
+    return { hear() {}, steer() {}, flush() {}, close() {} };
   };
   const limits = { idleMs: 3000, toolMs: 3000, keyMs: 500 };
   const call = fakeCall({
@@ -141,7 +141,7 @@ function checkHistory(call, markLateMs) {
   return expect(heard.length - remembered.length).toBeLessThanOrEqual(call.clearsAtMs.length);
 }
 
-const FILLER_TEXTS = Object.values(FILLERS).flat();
+const FILLER_TEXTS = [DEFAULT_PHRASES.thinking, DEFAULT_PHRASES.tool, DEFAULT_PHRASES.holding].flat();
 
 /** A filler is neither a reply nor an excuse for silence, and never talks over the caller or repeats itself. */
 function checkFillers(call) {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { FILLERS, tokensIn } from "#core";
+import { DEFAULT_PHRASES, tokensIn } from "#core";
 import { RULES } from "../../packages/thinker/model/prompt.ts";
 import { answeredCall } from "../support/fake-call.ts";
 
@@ -83,7 +83,7 @@ test.each([
     expect(call.audibleAtMs.find((audibleMs) => audibleMs > atMs) - atMs).toBeLessThan(1000);
   }
   expect(call.heard()).toBe(
-    `Hello? ${FILLERS.thinking
+    `Hello? ${DEFAULT_PHRASES.thinking
       .slice(0, 3)
       .map((filler) => `${filler} At nine.`)
       .join(" ")}`,

@@ -7,7 +7,7 @@ function puppet() {
   const recognizer = () => ({
     open(emit) {
       strings.offer = (text, confidence = 0.9) => emit({ text, confidence, settled: true });
-      return { hear() {}, settle: () => strings.onSettle(), reset() {}, close() {} };
+      return { hear() {}, steer() {}, settle: () => strings.onSettle(), reset() {}, close() {} };
     },
   });
   return { strings, recognizer };

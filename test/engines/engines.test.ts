@@ -6,7 +6,7 @@ import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { concat, decodeMulaw, encodeMulaw } from "#audio";
 import { Inference } from "#inference";
 import { loadVoice } from "#voice";
-import { loadTranscriber } from "../../packages/perception/moonshine.ts";
+import { loadTranscriber } from "../../packages/perception/recognition/moonshine.ts";
 import { loadVoiceDetector } from "../../packages/perception/silero.ts";
 import { loadEmbedder } from "../../packages/search/minilm.ts";
 import { say } from "../voice/say.ts";
@@ -64,7 +64,7 @@ describe("recognition", () => {
     "the draft %j does not change the result",
     async (draft) => {
       const { text, confidence } = await hear(speech);
-      expect(await hear(speech, { draft })).toEqual({ text, confidence: expect.closeTo(confidence, 1) });
+      expect(await hear(speech, { draft })).toMatchObject({ text, confidence: expect.closeTo(confidence, 1) });
     },
   );
 

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { greedySearch } from "../../packages/perception/moonshine-search.ts";
+import { greedySearch } from "../../packages/perception/recognition/moonshine-search.ts";
 
 const END = 2;
 

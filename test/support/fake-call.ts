@@ -1,6 +1,6 @@
 // A whole call on a virtual clock: the real loop, playout, turn taking and thinker, with fakes for the models.
 import { concat } from "#audio";
-import { Call, DEFAULT_CALL_LIMITS, historyOf, SAMPLES_PER_MS, sleep, VirtualClock } from "#core";
+import { Call, DEFAULT_CALL_LIMITS, DEFAULT_PHRASES, historyOf, SAMPLES_PER_MS, sleep, VirtualClock } from "#core";
 import { clipRecognizer, perceptionOf } from "#perception";
 import { Playback, scenarioSchema, scriptedModel } from "#simulator";
 import { modelThinker, withDeadlines } from "#thinker";
@@ -88,6 +88,7 @@ export function fakeCall(options = {}) {
     policyOf: ({ name }) => ({ readOnly: false, ...tools[name] }),
     hasFallback,
     fillers: options.fillers ?? true,
+    phrases: DEFAULT_PHRASES,
     limits: { ...DEFAULT_CALL_LIMITS, ...options.limits },
   };
   const call = new Call(CALL_INFO, rules, {

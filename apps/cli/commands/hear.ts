@@ -22,7 +22,7 @@ export async function run(files: string[], { json, channel, expect }: Options): 
         continue;
       }
       if (!json) console.log(paint("bold", file));
-      for await (const event of hear(speech, recording, { kind })) {
+      for await (const event of hear(speech, recording, { expected: { kind } })) {
         if (event.type === "speak_resume") continue;
         const type = event.type === "speak_pause" ? "partial" : event.type;
         if (json) printJson({ file, ...event, type, waitMs: undefined });

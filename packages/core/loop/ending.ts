@@ -1,7 +1,6 @@
 import type { Outcome } from "../events.ts";
 import { callerHasFloor } from "./floor.ts";
 import { dropReply } from "./generation.ts";
-import { PHRASES } from "./rules.ts";
 import { say } from "./speech.ts";
 import { quietCaller, type Step } from "./state.ts";
 import { abandonLookups, isChangingState } from "./tools.ts";
@@ -22,9 +21,9 @@ function endFirmly(step: Step, outcome: Outcome, lastWords: string): void {
 export function stumble(step: Step): void {
   const { state, rules } = step;
   if (state.generation?.committed === false) dropReply(step);
-  if (++state.stumbles < MAX_STUMBLES) say(step, PHRASES.stumble);
-  else if (rules.hasFallback) endFirmly(step, "transferred", PHRASES.transfer);
-  else endFirmly(step, "failed", PHRASES.apology);
+  if (++state.stumbles < MAX_STUMBLES) say(step, rules.phrases.stumble);
+  else if (rules.hasFallback) endFirmly(step, "transferred", rules.phrases.transfer);
+  else endFirmly(step, "failed", rules.phrases.apology);
 }
 
 /** The line is gone, or about to be. */
@@ -41,7 +40,8 @@ export function hangUp(step: Step, outcome: Outcome, fallback: boolean): void {
 }
 
 export function enforceTimeLimit(step: Step): void {
-  if (!step.state.ending?.firm && step.due(step.rules.limits.callMs)) endFirmly(step, "time_limit", PHRASES.timeUp);
+  const { state, rules } = step;
+  if (!state.ending?.firm && step.due(rules.limits.callMs)) endFirmly(step, "time_limit", rules.phrases.timeUp);
 }
 
 export function advanceEnding(step: Step): void {

@@ -6,9 +6,12 @@ import type { CallState, Step } from "./state.ts";
 /** People take about half a second to react to speech, and their own takes a moment to detect. */
 const REACTION_MS = 700;
 const ASSENT_MS = 1000;
+/** A value that was heard with less confidence is read back. A recogniser is too sure of itself in noise. */
+const SURE = { quiet: 0.8, noisy: 0.98 };
 
-export function joinSaid(earlier: Said | undefined, text: string, keys = ""): Said {
-  return { text: `${earlier?.text ?? ""} ${text}`.trim(), keys: (earlier?.keys ?? "") + keys };
+export function joinSaid(earlier: Said | undefined, { text = "", keys = "", unsure }: Partial<Said> = {}): Said {
+  const said = { text: `${earlier?.text ?? ""} ${text}`.trim(), keys: (earlier?.keys ?? "") + keys };
+  return earlier?.unsure || unsure ? { ...said, unsure: true } : said;
 }
 
 function agentHasFloor({ generation, speech }: CallState): boolean {
@@ -46,15 +49,15 @@ function yieldFloor(step: Step): void {
   state.ending = undefined;
   const { generation } = state;
   const overtaken = generation && state.caller.overtaking && !generation.changedState;
-  state.owed = overtaken ? generation.said : joinSaid(state.owed, "");
+  state.owed = overtaken ? generation.said : joinSaid(state.owed);
   dropReply(step, overtaken ? "overtaken" : "interrupted");
 }
 
-function endTurn(step: Step, text: string, keys = ""): void {
+function endTurn(step: Step, said: Partial<Said>): void {
   const { state, effects } = step;
   yieldFloor(step);
-  effects.push({ type: "turn", text, keys });
-  state.owed = joinSaid(state.owed, text, keys);
+  effects.push({ type: "turn", ...joinSaid(undefined, said) });
+  state.owed = joinSaid(state.owed, said);
   state.silence.prompts = 0;
   state.silence.holdings = 0;
 }
@@ -71,6 +74,7 @@ export function onPerceived(step: Step, event: Perceived): void {
   }
 
   caller.words = event.text;
+  caller.unsure = event.type !== "partial" && (event.confidence ?? 1) < SURE[state.noisy ? "noisy" : "quiet"];
   if (event.type !== "speak_end") {
     if (caller.floor === "quiet") caller.floor = "speaking";
     if (event.type === "partial") return;
@@ -79,10 +83,11 @@ export function onPerceived(step: Step, event: Perceived): void {
     return;
   }
   const meant = meantWords(state);
-  if (meant) endTurn(step, meant);
+  if (meant) endTurn(step, { text: meant, unsure: caller.unsure });
   else if (!caller.overtaking && saysYes(event.text)) caller.assent = { text: event.text, untilMs: nowMs + ASSENT_MS };
   caller.floor = "quiet";
   caller.words = "";
+  caller.unsure = false;
   caller.wordsRead = 0;
 }
 
@@ -90,7 +95,7 @@ export function onKeyed(step: Step, event: Keyed): void {
   const { caller } = step.state;
   caller.overtaking = false;
   caller.keying = event.type === "key_press";
-  if (event.type === "keys") endTurn(step, "", event.keys);
+  if (event.type === "keys") endTurn(step, { keys: event.keys });
   else yieldFloor(step);
 }
 
@@ -99,7 +104,7 @@ export function advanceFloor(step: Step): void {
   const { caller } = state;
   if (meantWords(state)) yieldFloor(step);
   if (caller.assent && !agentHasFloor(state)) {
-    if (nowMs <= caller.assent.untilMs && !state.ending) endTurn(step, caller.assent.text);
+    if (nowMs <= caller.assent.untilMs && !state.ending) endTurn(step, { text: caller.assent.text });
     caller.assent = undefined;
   }
 }

@@ -14,7 +14,8 @@ const LATEST_START_MS = { plain: 800, thinking: 250 };
 
 /** Recognisers revise punctuation and spelling freely, and a reply need not start again for that. */
 function isSame(a: Said, b: Said): boolean {
-  return a.keys === b.keys && (a.text === b.text || `${comparableWords(a.text)}` === `${comparableWords(b.text)}`);
+  if (a.keys !== b.keys || a.unsure !== b.unsure) return false;
+  return a.text === b.text || `${comparableWords(a.text)}` === `${comparableWords(b.text)}`;
 }
 
 /** Whether a generation that no longer has all the words is still producing something that the next can use. */
@@ -46,7 +47,7 @@ export function followCaller(step: Step): void {
   const { state } = step;
   const { caller } = state;
   const pending = meantWords(state);
-  const said = joinSaid(state.owed, pending);
+  const said = joinSaid(state.owed, { text: pending, unsure: pending !== "" && caller.unsure });
   const turnIsOver = !callerHasFloor(state);
   const wanted = turnIsOver ? state.owed !== undefined : pending !== "" && isPauseRipe(step);
 

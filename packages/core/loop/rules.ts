@@ -55,11 +55,12 @@ export interface CallRules {
   hasFallback: boolean;
   /** Whether a slow thinker is covered by a holding phrase. A slow tool always is. */
   fillers: boolean;
+  phrases: Phrases;
   limits: CallLimits;
 }
 
 /** What the loop says on its own account. None is a yes-or-no question, whose "yes" could pass for consent. */
-export const PHRASES = {
+const SENTENCES = {
   unheard: "Sorry, I didn't hear anything.",
   invitation: "How can I help?",
   silentGoodbye: "I still can't hear you, so I'll hang up now. Goodbye.",
@@ -73,8 +74,12 @@ export const PHRASES = {
  * Said in turn, so that none comes twice running. They are short, because the answer waits behind them,
  * and none agrees to anything or claims a result.
  */
-export const FILLERS = {
+const FILLERS = {
   thinking: ["Let me see.", "One moment.", "Let me think.", "Just a second."],
   tool: ["One moment, please.", "Just a moment.", "Give me a second."],
   holding: ["I'm still working on that.", "Thanks for waiting.", "Bear with me, please."],
 } as const;
+
+export type Phrases = Record<keyof typeof SENTENCES, string> & Record<keyof typeof FILLERS, readonly string[]>;
+
+export const DEFAULT_PHRASES: Phrases = { ...SENTENCES, ...FILLERS };

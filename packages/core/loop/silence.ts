@@ -1,6 +1,5 @@
 import { isPleasantry } from "#language";
 import { callerHasFloor } from "./floor.ts";
-import { FILLERS, PHRASES } from "./rules.ts";
 import { say } from "./speech.ts";
 import type { Step } from "./state.ts";
 import { speakUp } from "./thinking.ts";
@@ -25,8 +24,10 @@ function coverWork(step: Step, sinceMs: number): boolean {
   const holdMs = holdingMs * Math.min(MAX_BACK_OFF, Math.max(1, silence.holdings));
   if (!step.due(sinceMs + (wantsFiller ? fillerMs * (isOverBudget ? OVER_BUDGET_SHARE : 1) : holdMs))) return false;
 
-  const phrases = isFirstSound ? FILLERS[hasTool ? "tool" : "thinking"] : FILLERS.holding;
-  say(step, phrases[silence.fillers++ % phrases.length] ?? phrases[0]);
+  const phrases = rules.phrases[isFirstSound ? (hasTool ? "tool" : "thinking") : "holding"];
+  const phrase = phrases[silence.fillers++ % phrases.length];
+  if (!phrase) return false;
+  say(step, phrase);
   silence.holdings++;
   return true;
 }
@@ -37,13 +38,13 @@ function promptCaller(step: Step, sinceMs: number): boolean {
   const { silence } = state;
   if (!step.due(sinceMs + rules.limits.idleMs)) return false;
   if (silence.prompts > 0) {
-    say(step, PHRASES.silentGoodbye);
+    say(step, rules.phrases.silentGoodbye);
     state.ending = { outcome: "silence", firm: false };
   } else if (state.driver === "model" && !state.consent && nowMs - silence.lastSoundMs < rules.limits.waitMs) {
     speakUp(step, "silence");
   } else {
     silence.prompts++;
-    say(step, `${PHRASES.unheard} ${state.question ?? PHRASES.invitation}`);
+    say(step, `${rules.phrases.unheard} ${state.question ?? rules.phrases.invitation}`);
   }
   return true;
 }

@@ -6,6 +6,8 @@ export interface Caller {
   floor: "quiet" | "speaking" | "paused";
   /** The open turn's words. */
   words: string;
+  /** The value in them may have been misheard. */
+  unsure: boolean;
   /** The open turn began while the agent had the floor. */
   overlapping: boolean;
   /** It began so soon after the reply did that it cannot be a reaction to it. */
@@ -79,6 +81,8 @@ export interface CallState {
   /** What the caller has said that no committed generation answers. */
   owed?: Said;
   expected: Expectation;
+  /** The line has a loud background. */
+  noisy: boolean;
   question?: string;
   generation?: Generation;
   /** Utterances not yet heard to their end, in order. */
@@ -114,6 +118,7 @@ export function quietCaller(): Caller {
   return {
     floor: "quiet",
     words: "",
+    unsure: false,
     overlapping: false,
     overtaking: false,
     pause: { atMs: 0, waitMs: 0 },
@@ -128,6 +133,7 @@ export function initialState(): CallState {
     nextId: 1,
     caller: quietCaller(),
     expected: { kind: "open" },
+    noisy: false,
     speech: [],
     held: false,
     tools: [],

@@ -32,6 +32,12 @@ function note(step: Step, input: Input): void {
     case "speak_end":
       if (listening) onPerceived(step, input);
       break;
+    case "noise":
+      state.noisy = true;
+      break;
+    case "background_end":
+      state.noisy &&= input.of !== "noise";
+      break;
     case "key_press":
     case "keys":
       if (listening) onKeyed(step, input);
@@ -63,6 +69,12 @@ function note(step: Step, input: Input): void {
     case "line_closed":
       if (live) close(step, state.ending?.outcome ?? state.generation?.finish ?? "caller_left");
       break;
+    case "laugh":
+    case "sigh":
+    case "cough":
+    case "beep":
+    case "music":
+    case "emotion":
     case "usage":
     case "wake":
       break;

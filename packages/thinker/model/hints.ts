@@ -30,6 +30,8 @@ export function hintsOf(view: View): string {
   const hints = [
     `Local time: ${weekday} ${date} ${time}`,
     view.verified && "The caller is verified",
+    view.noisy && "The line is noisy. Read back every name and number",
+    view.said.unsure && "Recognition is unsure of the last answer. Read it back before you use it",
     toolCounts(calls),
     Array.isArray(todo) && todo.length > 0 && `To do: ${todo.join("; ")}`,
     running.length > 0 && `Still running: ${running.join(", ")}. You will be told when it ends`,

@@ -7,7 +7,7 @@ const MAX_CLIP_SECONDS = 30;
 export async function loadTranscriber(inference: Inference): Promise<Transcriber> {
   const files = await inference.files("moonshine-base");
   const pool = { name: "recognition", maxWorkers: HEAVY_WORKERS, hangMs: 20_000 };
-  const engine = await inference.load<typeof Engine>("#built/perception/moonshine-engine", files, pool);
+  const engine = await inference.load<typeof Engine>("#built/perception/recognition/moonshine-engine", files, pool);
   return {
     async transcribe(samples, { withinMs, voiced, draft = "", signal }) {
       const seconds = samples.length / LINE_RATE_HZ;
@@ -21,5 +21,7 @@ export async function loadTranscriber(inference: Inference): Promise<Transcriber
         { withinMs, signal },
       );
     },
+    summarise: (samples, options) =>
+      engine.run("summarise", { samples: samples.slice(), rateHz: LINE_RATE_HZ }, options),
   };
 }

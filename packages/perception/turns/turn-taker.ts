@@ -1,6 +1,6 @@
 import type { Activity, Perceived, Recognition, Recognized } from "#core";
 import { answers, type Expectation, saysYes } from "#language";
-import { WINDOW_MS } from "./activity.ts";
+import { WINDOW_MS } from "../activity.ts";
 import { patienceMs, type TurnLimits } from "./patience.ts";
 
 /** Shorter speech is a click. */
@@ -18,6 +18,7 @@ interface Turn {
   startMs: number;
   paused: boolean;
   text: string;
+  valueConfidence?: number;
   /** Set once the text covers all the speech. */
   patienceMs?: number;
 }
@@ -54,7 +55,7 @@ export class TurnTaker {
     if (this.#turn && this.#nowMs - this.#turn.startMs >= this.limits.maxTurnMs) this.end();
   }
 
-  recognized({ text, confidence, settled }: Recognized): void {
+  recognized({ text, confidence, valueConfidence, settled }: Recognized): void {
     if (!this.#turn && !this.#adopt(text, confidence)) {
       if (settled || text) this.recognition.reset();
       return;
@@ -64,9 +65,11 @@ export class TurnTaker {
     const believed = confidence < SURE.ofConsent && !text.includes(" ") && saysYes(text) ? "" : text;
     const changed = believed !== turn.text;
     turn.text = believed;
+    turn.valueConfidence = valueConfidence;
     if (settled && turn.paused) {
       turn.patienceMs = patienceMs(believed, this.expected, this.limits);
-      this.emit({ type: "speak_pause", text: believed, waitMs: Math.max(0, turn.patienceMs - this.#quietMs) });
+      const waitMs = Math.max(0, turn.patienceMs - this.#quietMs);
+      this.emit({ type: "speak_pause", text: believed, waitMs, confidence: valueConfidence });
       this.#onQuiet(turn);
     } else if (changed) {
       this.emit({ type: "partial", text: believed });
@@ -80,7 +83,7 @@ export class TurnTaker {
     this.#turn = undefined;
     this.#lastTurnEndMs = this.#nowMs;
     this.recognition.reset();
-    this.emit({ type: "speak_end", text: turn.text });
+    this.emit({ type: "speak_end", text: turn.text, confidence: turn.valueConfidence });
   }
 
   #open(paused: boolean): void {

@@ -12,7 +12,9 @@ import {
   openDerived,
   type Session,
 } from "#inference";
-import { buildAudioMemory, buildDecoder, buildEncoder, HEAD_WIDTH, HEADS, LAYERS } from "./moonshine-graphs.ts";
+import { buildAudioMemory, buildDecoder } from "./moonshine-decoder.ts";
+import { buildEncoder } from "./moonshine-encoder.ts";
+import { HEAD_WIDTH, HEADS, LAYERS } from "./moonshine-graphs.ts";
 import { type DecoderStep, greedySearch } from "./moonshine-search.ts";
 
 const MODEL_RATE_HZ = 16_000;
@@ -20,7 +22,7 @@ const MODEL_RATE_HZ = 16_000;
 const CLOSING_SILENCE = new Float32Array(0.25 * MODEL_RATE_HZ);
 /** More than fast speech needs, even when it is digits with a token each and one between them. */
 const MAX_TOKENS_PER_SECOND = 10;
-const SPARE_TOKENS = 8;
+const SPARE_TOKENS = 10;
 
 export interface Clip {
   samples: Float32Array;
@@ -62,35 +64,41 @@ function decoderStep(decoder: Session<DecoderOutput>, audioMemory: Record<string
 }
 
 export async function load(files: ModelFiles<"moonshine-base">) {
-  const recipe = import.meta.resolve("./moonshine-graphs.js");
   const bytes = await fastestExactBytes();
   const derivation = (name: string, source: ModelFile, build: typeof buildEncoder) => ({
     name: `${name}-${bytes}`,
     source,
-    recipe,
+    recipe: import.meta.resolve(name === "encoder" ? "./moonshine-encoder.js" : "./moonshine-decoder.js"),
     build: (path: string) => build(path, bytes),
   });
-  const encoder = await openDerived<"frames">(derivation("encoder", files.encoder, buildEncoder), HEAVY_THREADS);
+  const encoder = await openDerived<"frames" | "summary">(
+    derivation("encoder", files.encoder, buildEncoder),
+    HEAVY_THREADS,
+  );
   const memory = await openDerived(derivation("memory", files.decoder, buildAudioMemory), HEAVY_THREADS);
   // A decoder step waits on memory, not on arithmetic, and a second thread only slows it.
   const decoder = await openDerived<DecoderOutput>(derivation("decoder", files.decoder, buildDecoder), 1);
   const tokenizer = new Tokenizer(JSON.parse(await readFile(files.tokenizer.path, "utf8")), {});
 
-  async function transcribe({ samples, rateHz, voiced, draft }: Clip, signal: AbortSignal): Promise<Transcript> {
+  function encode({ samples, rateHz }: Pick<Clip, "samples" | "rateHz">) {
     const data = concat([resample(samples, rateHz, MODEL_RATE_HZ), CLOSING_SILENCE]);
-    const frames = await encoder.run({ samples: { data, dims: [1, 1, data.length] } });
+    return encoder.run({ samples: { data, dims: [1, 1, data.length] } });
+  }
+
+  async function transcribe({ samples, rateHz, voiced, draft }: Clip, signal: AbortSignal): Promise<Transcript> {
+    const { frames, summary } = await encode({ samples, rateHz });
     signal.throwIfAborted();
-    const { tokens, confidence } = await greedySearch(decoderStep(decoder, await memory.run(frames)), {
+    const { tokens, confidence } = await greedySearch(decoderStep(decoder, await memory.run({ frames })), {
       draft: draft ? tokenizer.encode(draft, { add_special_tokens: false }).ids : [],
       voiced,
-      maxTokens: Math.ceil(SPARE_TOKENS + (MAX_TOKENS_PER_SECOND * data.length) / MODEL_RATE_HZ),
+      maxTokens: Math.ceil(SPARE_TOKENS + (MAX_TOKENS_PER_SECOND * samples.length) / rateHz),
       signal,
     });
     const text = tokens.length > 0 ? tokenizer.decode(tokens, { skip_special_tokens: true }).trim() : "";
-    return { text, confidence };
+    return { text, confidence, summary: summary.data };
   }
 
   const silence = { samples: new Float32Array(MODEL_RATE_HZ / 2), rateHz: MODEL_RATE_HZ / 2 };
   await transcribe({ ...silence, voiced: false, draft: "Warm up." }, new AbortController().signal);
-  return { transcribe };
+  return { transcribe, summarise: async (clip: Pick<Clip, "samples" | "rateHz">) => (await encode(clip)).summary.data };
 }

@@ -1,7 +1,9 @@
 import { concat, levelDb } from "#audio";
 import {
   type Activity,
+  type Context,
   causeOf,
+  NO_CONTEXT,
   type Recognition,
   type Recognized,
   type Recognizer,
@@ -10,7 +12,7 @@ import {
   VOICE_WINDOW,
 } from "#core";
 import { comparableWords } from "#language";
-import { WINDOW_MS } from "./activity.ts";
+import { WINDOW_MS } from "../activity.ts";
 
 const windowsIn = (ms: number) => Math.round(ms / WINDOW_MS);
 
@@ -59,6 +61,7 @@ class ClipRecognition implements Recognition {
   /** Speech at the very start of a call or a file needs its lead-in too. */
   #clip = newClip(Array.from({ length: LEAD_IN }, () => new Float32Array(VOICE_WINDOW)));
   #settling = false;
+  #context = NO_CONTEXT;
 
   constructor(
     private readonly transcriber: Transcriber,
@@ -83,6 +86,10 @@ class ClipRecognition implements Recognition {
     else if ([CLOSE, CLOSE_LONG].some((rule) => clip.active >= rule.after && pause >= rule.pause)) this.#close(clip);
     else if (pause > TAIL + LEAD_IN) clip.windows.splice(clip.active + TAIL, 1);
     else if (activity === "speech" && clip.speech >= clip.nextPartial && !clip.job) this.#transcribe(clip, false);
+  }
+
+  steer(context: Context): void {
+    this.#context = context;
   }
 
   settle(): void {
@@ -138,6 +145,7 @@ class ClipRecognition implements Recognition {
     const options = {
       withinMs: final ? 0 : PARTIAL_WITHIN_MS,
       voiced: final && clip.speech >= VOICED,
+      context: this.#context,
       draft: clip.result?.text,
       signal: abort.signal,
     };
@@ -180,6 +188,7 @@ class ClipRecognition implements Recognition {
           .join(" "),
       ),
       confidence: Math.max(0, ...results.map(({ confidence }) => confidence)),
+      summary: clips.findLast(({ result }) => result)?.result?.summary,
       settled: this.#settling && clips.every(({ active, result }) => active === (result?.covers ?? 0)),
     });
   }

@@ -1,0 +1,3 @@
+import type { Perception } from "#core";
+
+export const withoutEcho = (perception: Perception): Perception => perception;

@@ -1,0 +1,56 @@
+import { type OnnxModel, transposed, type WeightBytes } from "#inference";
+import { HEAD_WIDTH, HEADS, LAYERS, TransformerBuilder } from "./moonshine-graphs.ts";
+import { ExportedWeights } from "./moonshine-weights.ts";
+
+/** From `frames` to each decoder layer's `audioKeys` and `audioValues`, which hold for a whole decode. */
+export async function buildAudioMemory(path: string, bytes: WeightBytes): Promise<OnnxModel> {
+  const g = new TransformerBuilder(await ExportedWeights.read(path), bytes);
+  const frames = g.input("frames");
+  for (const index of LAYERS) {
+    for (const [name, projection] of Object.entries({ audioKeys: "k_proj", audioValues: "v_proj" })) {
+      const projected = g.linear(frames, `/model/decoder/layers.${index}/encoder_attn/${projection}`);
+      const byHead = g.op("Reshape", [projected, g.indices(1, -1, HEADS, HEAD_WIDTH)]);
+      g.output(`${name}${index}`, g.op("Transpose", [byHead], { perm: [0, 2, 1, 3] }));
+    }
+  }
+  return g.finish();
+}
+
+/**
+ * From `tokens` [1, count], the first of which is at `position`, to `logProbabilities` [1, count, vocabulary].
+ * Each layer's `keys` and `values` [1, heads, positions, head width] come back as `pastKeys` and `pastValues`.
+ */
+export async function buildDecoder(path: string, bytes: WeightBytes): Promise<OnnxModel> {
+  const g = new TransformerBuilder(await ExportedWeights.read(path), bytes);
+  const position = g.input("position", "int64");
+  const embedding = g.weights.bytes("/model/decoder/embed_tokens/Gather");
+  let x = g.op("DequantizeLinear", [
+    g.op("Gather", [g.constant(embedding.bytes, embedding.dims), g.input("tokens", "int64")]),
+    g.constant(embedding.scales, []),
+    g.constant(Uint8Array.of(embedding.zero), []),
+  ]);
+
+  for (const index of LAYERS) {
+    const layer = `/model/decoder/layers.${index}`;
+    // The three inputs left out are a bias, a padding mask and an attention bias.
+    const past = ["", "", "", g.input(`pastKeys${index}`), g.input(`pastValues${index}`)];
+    const inputs = [...g.selfAttentionInputs(x, layer, position), ...past];
+    const own = g.opWithOutputs("contrib.MultiHeadAttention", inputs, { num_heads: HEADS, unidirectional: 1 }, 3);
+    g.output(`keys${index}`, own(1));
+    g.output(`values${index}`, own(2));
+    x = g.op("Add", [x, g.linear(own(0), `${layer}/self_attn/dense`)]);
+
+    const query = g.linear(g.normalise(x, `${layer}/post_attention_layernorm`), `${layer}/encoder_attn/q_proj`);
+    const audio = [g.input(`audioKeys${index}`), g.input(`audioValues${index}`)];
+    const heard = g.op("contrib.MultiHeadAttention", [query, ...audio], { num_heads: HEADS });
+    x = g.op("Add", [x, g.linear(heard, `${layer}/encoder_attn/dense`)]);
+
+    const wide = g.linearWithBias(g.normalise(x, `${layer}/final_layernorm`), `${layer}/mlp/up_proj`);
+    const half = g.opWithOutputs("Split", [wide], { axis: -1 }, 2);
+    const gated = g.op("Mul", [half(0), g.op("Mul", [half(1), g.op("Sigmoid", [half(1)])])]);
+    x = g.op("Add", [x, g.linearWithBias(gated, `${layer}/mlp/down_proj`)]);
+  }
+  const logits = g.multiply(g.normalise(x, "/model/decoder/norm"), transposed(embedding));
+  g.output("logProbabilities", g.op("LogSoftmax", [logits]));
+  return g.finish();
+}

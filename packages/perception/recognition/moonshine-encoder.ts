@@ -1,0 +1,30 @@
+import type { OnnxModel, WeightBytes } from "#inference";
+import { HEADS, LAYERS, TransformerBuilder, WIDTH } from "./moonshine-graphs.ts";
+import { ExportedWeights } from "./moonshine-weights.ts";
+
+/** From `samples` [1, 1, count] at 16 kHz to `frames` [1, frames, width], and their `summary` over time. */
+export async function buildEncoder(path: string, bytes: WeightBytes): Promise<OnnxModel> {
+  const g = new TransformerBuilder(await ExportedWeights.read(path), bytes);
+  let x = g.op("Tanh", [g.op("Conv", [g.input("samples"), g.weight("/conv1/Conv")], { strides: [64] })]);
+  const flat = g.op("Reshape", [x, g.indices(1, 1, -1)]);
+  const normal = g.op("InstanceNormalization", [flat, g.constant(Float32Array.of(1)), g.constant(Float32Array.of(0))]);
+  x = g.op("Reshape", [normal, g.indices(1, WIDTH, -1)]);
+  x = g.op("Add", [g.op("Mul", [x, g.weight("/groupnorm/Mul")]), g.weight("/groupnorm/Add")]);
+  for (const [node, stride] of Object.entries({ "/conv2/Conv": 3, "/conv3/Conv": 2 })) {
+    x = g.op("contrib.Gelu", [g.op("Conv", [x, g.weight(node), g.weight(node, 1)], { strides: [stride] })]);
+  }
+  x = g.op("Transpose", [x], { perm: [0, 2, 1] });
+
+  const start = g.indices(0);
+  for (const index of LAYERS) {
+    const layer = `/layers.${index}`;
+    const attended = g.op("contrib.MultiHeadAttention", g.selfAttentionInputs(x, layer, start), { num_heads: HEADS });
+    x = g.op("Add", [x, g.linear(attended, `${layer}/self_attn/dense`)]);
+    const wide = g.linearWithBias(g.normalise(x, `${layer}/post_attention_layernorm`), `${layer}/mlp/fc1`);
+    x = g.op("Add", [x, g.linearWithBias(g.op("contrib.Gelu", [wide]), `${layer}/mlp/fc2`)]);
+  }
+  const frames = g.normalise(x, "/layer_norm");
+  g.output("frames", frames);
+  g.output("summary", g.op("ReduceMean", [frames], { axes: [1] }));
+  return g.finish();
+}

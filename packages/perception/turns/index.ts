@@ -1,0 +1,1 @@
+export { DEFAULT_TURN_LIMITS, patienceMs, type TurnLimits } from "./patience.ts";
