@@ -1,0 +1,116 @@
+import type { CallEvent } from "#core";
+import type { CallSummary } from "#store";
+import type { AnswerInput, CampaignInput, CampaignRow, FactsInput, TaskInput } from "./inputs.ts";
+import type { CampaignView, TaskStatus, TaskView } from "./views.ts";
+
+/** A request that cannot be met, and has changed nothing. */
+export class DeskError extends Error {
+  constructor(
+    readonly kind: "invalid" | "not_found" | "conflict",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What the dialer knows of an agent. */
+export interface DialPolicy {
+  agent: string;
+  /** Defaults for its tasks. */
+  from?: string;
+  onBehalfOf?: string;
+  /** A number as it was written, as E.164, or why this agent may not dial it. */
+  check(written: string): { number: string } | { problem: string };
+  /** The first moment from `now` on at which the callee may be rung. */
+  opensAt(callee: { to: string; timezone?: string; inCampaign: boolean }, now: Date): Date;
+}
+
+export interface Page {
+  limit?: number;
+  /** The id of the last item of the page before. */
+  after?: string;
+}
+
+/** With the same key and input, the first request's task or campaign is returned. Other input is a conflict. */
+export interface Once {
+  idempotencyKey?: string;
+}
+
+export type Progress = { type: "task"; task: TaskView } | { type: "event"; callId: string; event: CallEvent };
+
+export interface Tasks {
+  create(input: TaskInput, once?: Once): Promise<TaskView>;
+  get(id: string): Promise<TaskView>;
+  /** One-off tasks, the latest first. */
+  list(page?: Page & { status?: TaskStatus }): Promise<TaskView[]>;
+  /** The task whenever it changes, and its calls' events from their start. It ends with the task that has a result. */
+  follow(id: string, signal?: AbortSignal): AsyncIterable<Progress>;
+  answer(id: string, questionId: string, answer: AnswerInput): Promise<void>;
+  /** Adds facts, and has a task that is `needs_info` or `paused` called again. One that waits is called at once. */
+  resume(id: string, input?: FactsInput): Promise<TaskView>;
+  /** Also ends its live call. */
+  cancel(id: string): Promise<TaskView>;
+}
+
+export interface Campaigns {
+  /** All or nothing: no row is dialled before the last is stored, and none at all if `rows` throws. */
+  create(
+    input: CampaignInput,
+    rows: AsyncIterable<CampaignRow> | Iterable<CampaignRow>,
+    once?: Once,
+  ): Promise<CampaignView>;
+  get(id: string): Promise<CampaignView>;
+  /** The latest first. */
+  list(page?: Page): Promise<CampaignView[]>;
+  /** Live calls go on. */
+  pause(id: string): Promise<CampaignView>;
+  resume(id: string): Promise<CampaignView>;
+  /** Every row as it stands, in the list's order. */
+  results(id: string): AsyncIterable<TaskView>;
+}
+
+export interface DoNotCallEntry {
+  number: string;
+  reason: string;
+  addedAt: string;
+}
+
+/** Numbers are E.164. */
+export interface DoNotCall {
+  add(numbers: readonly string[], reason: string): Promise<void>;
+  /** Whether it was on the list. */
+  remove(number: string): Promise<boolean>;
+  /** In the order of the numbers, which are the entries' ids. */
+  list(page?: Page): Promise<DoNotCallEntry[]>;
+}
+
+/** `call.ended` is an inbound call. A task that is resumed or rung back has a further result. */
+export type Result =
+  | { type: "task.settled"; data: TaskView }
+  | { type: "campaign.paused" | "campaign.finished"; data: CampaignView }
+  | { type: "call.ended"; data: CallSummary };
+
+/** The id is the same each time that it is sent. */
+export type Notice = Result & { id: string; timestamp: string };
+
+/** Resolves once the receiver has taken the notice. */
+export type Sender = (notice: Notice, signal: AbortSignal) => Promise<void>;
+
+/** `nextTryAt` is null once sending has been given up. */
+export type Undelivered = Notice & { tries: number; lastError: string | null; nextTryAt: string | null };
+
+export interface Outbox {
+  /** The oldest first. */
+  list(page?: Page): Promise<Undelivered[]>;
+  retry(id: string): Promise<void>;
+}
+
+/** Takes work and reports on it. It needs only the database, so any process can have one. */
+export interface Desk {
+  tasks: Tasks;
+  campaigns: Campaigns;
+  doNotCall: DoNotCall;
+  outbox: Outbox;
+  /** Whether a live server on this database places this agent's calls. */
+  isServed(agent: string): Promise<boolean>;
+}

@@ -1,0 +1,95 @@
+import { z } from "zod";
+
+/** A task in one of these will be called, or is being called. In any other it has a result. */
+export const OPEN_STATUSES = ["waiting", "calling"] as const;
+
+/** What can come of one call. */
+export const CALL_RESULTS = [
+  "done",
+  "failed",
+  "needs_info",
+  "call_back",
+  "voicemail",
+  "dropped",
+  "connected",
+  "opted_out",
+  "busy",
+  "no_answer",
+  /** The carrier could not put the call through. */
+  "unreachable",
+  /** It was answered, and then our side failed. */
+  "interrupted",
+] as const;
+
+/** `paused` follows the carrier's refusal of the account, and `blocked` is a number that may not be dialled. */
+export const TASK_STATUSES = [...OPEN_STATUSES, ...CALL_RESULTS, "paused", "blocked", "canceled"] as const;
+
+export type CallResult = (typeof CALL_RESULTS)[number];
+export type TaskStatus = (typeof TASK_STATUSES)[number];
+
+export function isOpen(status: TaskStatus): boolean {
+  return status === "waiting" || status === "calling";
+}
+
+const moment = z.iso.datetime();
+const texts = z.record(z.string(), z.string());
+
+const callView = z.object({
+  startedAt: moment,
+  /** The company rang us. */
+  inbound: z.boolean(),
+  /** Null while it lasts. */
+  result: z.enum(CALL_RESULTS).nullable(),
+  /** Names its log. Null unless it was answered. */
+  callId: z.string().nullable(),
+  answeredBy: z.enum(["person", "menu", "voicemail", "screener", "hold"]).optional(),
+  summary: z.string().optional(),
+});
+
+export const taskView = z.object({
+  id: z.string(),
+  agent: z.string(),
+  to: z.string(),
+  from: z.string(),
+  goal: z.string(),
+  facts: texts,
+  /** Their names only. */
+  secrets: z.array(z.string()),
+  campaignId: z.string().nullable(),
+  line: z.int().nullable(),
+  status: z.enum(TASK_STATUSES),
+  /** The last call's summary, or why the task waits or has stopped. */
+  summary: z.string(),
+  fields: z.record(z.string(), z.json()),
+  references: texts,
+  todo: z.array(z.string()),
+  /** The facts to supply, when the status is `needs_info`. */
+  missing: z.array(z.string()),
+  /** What the agent is asking its owner on the live call. */
+  questions: z.array(z.object({ id: z.string(), fact: z.string(), asked: z.string() })),
+  calls: z.array(callView),
+  callsLeft: z.int(),
+  /** Set while it waits for a later time. */
+  nextCallAt: moment.nullable(),
+  createdAt: moment,
+});
+
+export const campaignView = z.object({
+  id: z.string(),
+  name: z.string().nullable(),
+  agent: z.string(),
+  goal: z.string(),
+  status: z.enum(["running", "paused", "finished"]),
+  /** Why it paused itself. */
+  reason: z.string().nullable(),
+  total: z.int(),
+  /** How many rows have a result. */
+  settled: z.int(),
+  counts: z.partialRecord(z.enum(TASK_STATUSES), z.int()),
+  /** Set when every waiting row waits for a later time. */
+  nextCallAt: moment.nullable(),
+  createdAt: moment,
+});
+
+export type TaskView = z.infer<typeof taskView>;
+export type CampaignView = z.infer<typeof campaignView>;
