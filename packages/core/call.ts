@@ -1,6 +1,7 @@
 import { notableTerms } from "#language";
 import { causeOf } from "./cause.ts";
 import type { Cancel, Clock } from "./clock.ts";
+import type { Assignment } from "./errand.ts";
 import type {
   CallEvent,
   CallInfo,
@@ -31,6 +32,7 @@ export interface CallParts {
   sink: LogSink;
   clock: Clock;
   playoutLimits?: PlayoutLimits;
+  assignment?: Assignment;
 }
 
 /** Perception runs on audio time, so a turn would stay open for ever on a line that stopped delivering. */
@@ -207,6 +209,8 @@ export class Call implements LineEvents {
       case "tool_repeat":
       case "tool_refuse":
       case "verified":
+      case "answered":
+      case "verdict":
         break;
       default:
         effect satisfies never;

@@ -10,6 +10,8 @@ export interface Notes {
   references: Record<string, string>;
   /** The task's result, as far as it is known. */
   fields: Record<string, Json>;
+  /** The terms of the offer that was accepted. A task accepts no second one. */
+  accepted?: Record<string, Json>;
 }
 
 /** What one outbound call is to do. */
@@ -51,10 +53,19 @@ export interface ErrandReport {
   notes: Notes;
 }
 
+/** How an errand ended, as a thinker or the loop judged it. A later one replaces an earlier one. */
+export type Verdict = Pick<ErrandReport, "status" | "summary" | "callBackAt"> & { missing?: string[] };
+
 /** Whoever gave the task, as far as a live call can reach them. */
 export interface Owner {
   /** Resolves with nothing when no answer is coming. */
   ask(question: { fact: string; asked: string }, signal: AbortSignal): Promise<string | undefined>;
   /** The far end has asked not to be called again. It must hold at once, whatever becomes of the call. */
   optOut(): Promise<void>;
+}
+
+/** What makes a call an outbound one. */
+export interface Assignment {
+  errand: Errand;
+  owner: Owner;
 }

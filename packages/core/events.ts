@@ -1,4 +1,5 @@
 import type { Expectation } from "#language";
+import type { AnsweredBy, Errand, Verdict } from "./errand.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 export type Variables = Record<string, Json>;
@@ -15,6 +16,8 @@ export interface CallInfo {
   /** ISO 8601. */
   startedAt: string;
   timezone: string;
+  /** On a call that we placed. Each of its secrets is a placeholder. */
+  errand?: Errand;
 }
 
 /** What the caller put in, by voice and by keypad. */
@@ -140,6 +143,8 @@ export type Decision =
   | ({ type: "tool_repeat"; of: number; generation: number } & ToolRequest)
   | ({ type: "tool_refuse"; generation: number; error: string } & ToolRequest)
   | { type: "verified" }
+  | { type: "answered"; by: AnsweredBy }
+  | ({ type: "verdict" } & Verdict)
   | { type: "tool_abandon"; run: number; result: ToolResult }
   /** `fallback` leaves the caller to the carrier, which dials the agent's fallback number or apologises. */
   | { type: "hang_up"; fallback: boolean }

@@ -3,6 +3,7 @@ export * from "./carrier-port.ts";
 export { causeOf } from "./cause.ts";
 export * from "./chat-port.ts";
 export * from "./clock.ts";
+export * from "./errand/report.ts";
 export * from "./errand.ts";
 export * from "./events.ts";
 export { field } from "./fields.ts";

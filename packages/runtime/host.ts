@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { type Agent, type CallDetails, isReadOnly, modelSchema, policyOf, runCallStart } from "#agent";
 import {
+  type Assignment,
   Call,
   type CallInfo,
   type CallParts,
@@ -100,7 +101,11 @@ export class Host {
   }
 
   /** Gathers a call's variables. If the agent's `onCallStart` fails, the call goes on without what it would add. */
-  async admit({ carrierId, from, to, vars }: IncomingCall, onHookError: (error: unknown) => void): Promise<CallInfo> {
+  async admit(
+    { carrierId, from, to, vars }: IncomingCall,
+    onHookError: (error: unknown) => void,
+    assignment?: Assignment,
+  ): Promise<CallInfo> {
     const { agent } = this;
     const now = this.parts.clock.date();
     const info: CallInfo = {
@@ -113,6 +118,7 @@ export class Host {
       vocabulary: agent.vocabulary,
       startedAt: now.toISOString(),
       timezone: agent.timezone,
+      errand: assignment && { ...assignment.errand, secrets: {} },
     };
     const added = agent.onCallStart && (await runCallStart(agent.onCallStart, this.#details(info)).catch(onHookError));
     return {
@@ -122,7 +128,7 @@ export class Host {
     };
   }
 
-  answer(info: CallInfo, line: Line, sink: LogSink): Call {
+  answer(info: CallInfo, line: Line, sink: LogSink, assignment?: Assignment): Call {
     const { agent } = this;
     const { byName } = this.toolkit;
     const { clock, wrapTools = (tools) => tools } = this.parts;
@@ -142,7 +148,7 @@ export class Host {
         return clock.job(tool.run(args, { ...this.#details(info), ...context }), rules.limits.toolMs);
       },
     });
-    return new Call(info, rules, { ...this.shared, line, tools, sink, clock });
+    return new Call(info, rules, { ...this.shared, line, tools, sink, clock, assignment });
   }
 
   #details({ callId, from, to, vars, timezone }: CallInfo): Omit<CallDetails, "signal"> {
