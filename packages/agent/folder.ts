@@ -3,6 +3,7 @@ import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { Procedure, Variables } from "#core";
 import { allFiles, FileError } from "./file-error.ts";
+import { languageProblems } from "./language-problems.ts";
 import { type Names, skillProblems, templateProblems } from "./references.ts";
 import { type AgentSettings, settingsSchema } from "./settings-schema.ts";
 import { skillSchema } from "./skill-schema.ts";
@@ -82,6 +83,7 @@ export async function readAgent(path: string, platform: Platform): Promise<Agent
     open: toolsFile.onCallStart !== undefined,
   };
   const problems = [
+    ...languageProblems(main, skills, toolsFile.tools),
     ...templateProblems(greeting, names).map(({ message }) => `${main.locate(["greeting"])}: ${message}`),
     ...templateProblems(main.body, names).map(({ index, message }) => `${main.locateInBody(index)}: ${message}`),
     ...skills.flatMap((skill, index) => {

@@ -71,14 +71,15 @@ export type KeyTone = { type: "key_tone"; key: string };
 /**
  * From perception. Each `text` holds the whole turn so far; a turn that ends with none was not speech.
  * `confidence` is the probability that the value that was asked for was heard right, if the turn holds one.
+ * `doubtful` words may be the recogniser's reading of a noise, and do not interrupt the agent.
  */
 export type Perceived =
   | { type: "speak_start" }
-  | { type: "partial"; text: string }
+  | { type: "partial"; text: string; doubtful?: boolean }
   /** `waitMs` is how much longer the pause must last to end the turn. */
-  | { type: "speak_pause"; text: string; waitMs: number; confidence?: number }
+  | { type: "speak_pause"; text: string; waitMs: number; confidence?: number; doubtful?: boolean }
   | { type: "speak_resume" }
-  | { type: "speak_end"; text: string; confidence?: number };
+  | { type: "speak_end"; text: string; confidence?: number; doubtful?: boolean };
 
 /** From the keypad. Only a whole entry carries its keys, so that it can be redacted. */
 export type Keyed = { type: "key_press" } | { type: "keys"; keys: string };

@@ -15,7 +15,7 @@ import {
   type LogSink,
   type Toolbox,
 } from "#core";
-import { fill, localTime } from "#language";
+import { fill, isEnglish, languageName, localTime } from "#language";
 import { modelThinker, procedureThinker } from "#thinker";
 import type { Environment } from "./environment.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
@@ -47,8 +47,13 @@ async function thinkersOf(
   const hasFallback = agent.fallback !== undefined;
   const embedder = procedures.length > 0 ? await speech.embedder(clock) : undefined;
   const readOnlyTools = [...toolkit.byName.values()].filter(isReadOnly).map(({ name }) => name);
+  const name = languageName(agent.language);
+  const language =
+    !isEnglish(agent.language) &&
+    `This call is in ${name}. Speak only ${name}, even where instructions, hints or tool results are in another language. In speech, write numbers, dates and amounts in words.`;
   const brief = {
-    instructions: [agent.instructions, toolkit.guide].filter(Boolean).join("\n\n"),
+    phrases: agent.phrases,
+    instructions: [agent.instructions, toolkit.guide, language].filter(Boolean).join("\n\n"),
     tools: toolkit.carried,
     findable: toolkit.findable,
     procedures: procedures.map(({ name }) => name),
@@ -139,6 +144,7 @@ export class Host {
       hasFallback: agent.fallback !== undefined,
       fillers: agent.fillers,
       phrases: agent.phrases,
+      replies: agent.replies,
       limits: { ...DEFAULT_CALL_LIMITS, ...agent.limits },
     };
     const tools = wrapTools({

@@ -1,6 +1,7 @@
 // A whole call on a virtual clock: the real loop, playout, turn taking and thinker, with fakes for the models.
 import { concat } from "#audio";
 import { Call, DEFAULT_CALL_LIMITS, DEFAULT_PHRASES, historyOf, SAMPLES_PER_MS, sleep, VirtualClock } from "#core";
+import { ENGLISH_REPLIES } from "#language";
 import { clipRecognizer, perceptionOf } from "#perception";
 import { Playback, scenarioSchema, scriptedModel } from "#simulator";
 import { modelThinker, withDeadlines } from "#thinker";
@@ -32,6 +33,7 @@ function thinkerOf({ script = [{ say: "Very well." }], model, hasFallback = fals
   const timed = withDeadlines(recorded, clock, { firstTokenMs: 10_000, stallMs: 2500 });
   return modelThinker([{ model: timed }], {
     instructions: "",
+    phrases: DEFAULT_PHRASES,
     tools: [],
     findable: [],
     procedures: [],
@@ -89,6 +91,7 @@ export function fakeCall(options = {}) {
     hasFallback,
     fillers: options.fillers ?? true,
     phrases: DEFAULT_PHRASES,
+    replies: ENGLISH_REPLIES,
     limits: { ...DEFAULT_CALL_LIMITS, ...options.limits },
   };
   const call = new Call(CALL_INFO, rules, {

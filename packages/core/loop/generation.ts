@@ -1,4 +1,4 @@
-import { expectationOf, isPlainYes } from "#language";
+import { expectationOf } from "#language";
 import type { Decision, Occasion, Proposal, Said } from "../events.ts";
 import { tokensIn } from "../usage.ts";
 import { cutSpeech, say } from "./speech.ts";
@@ -7,7 +7,7 @@ import { abandonLookups } from "./tools.ts";
 
 export function startGeneration(step: Step, occasion: Occasion, said: Said, pending = ""): Generation {
   const { state, rules, nowMs, effects } = step;
-  const agrees = said.keys ? said.keys === "1" && !said.text : isPlainYes(said.text);
+  const agrees = said.keys ? said.keys === "1" && !said.text : rules.replies.isPlainYes(said.text);
   const consent = state.consent?.heard && agrees ? state.consent : undefined;
   const generation: Generation = {
     id: state.nextId++,

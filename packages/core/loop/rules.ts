@@ -1,3 +1,4 @@
+import type { ShortReplies } from "#language";
 import type { ThinkerName, ToolRequest } from "../events.ts";
 
 export interface CallLimits {
@@ -56,6 +57,8 @@ export interface CallRules {
   /** Whether a slow thinker is covered by a holding phrase. A slow tool always is. */
   fillers: boolean;
   phrases: Phrases;
+  /** How a yes or a mere acknowledgement is known, in the agent's language. */
+  replies: ShortReplies;
   limits: CallLimits;
 }
 
@@ -67,6 +70,9 @@ const SENTENCES = {
   stumble: "Sorry, I had trouble with that. Please say it again.",
   transfer: "Sorry, I can't go on with this call. Let me put you through to someone.",
   apology: "Sorry, I can't go on with this call. Please call again later. Goodbye.",
+  goodbye: "Goodbye.",
+  connecting: "One moment while I put you through.",
+  unanswered: "Sorry, nobody answered.",
   timeUp: "We have reached the time limit for this call. Goodbye.",
 } as const;
 

@@ -3,6 +3,7 @@ import {
   type ChatModel,
   type ChatRequest,
   causeOf,
+  type Phrases,
   type Proposal,
   type Thinker,
   tokensIn,
@@ -29,6 +30,7 @@ export interface Endpoint {
 
 export interface ModelBrief extends ToolMenu {
   instructions: string;
+  phrases: Phrases;
   /** The slow budget: a round of thought that runs well past this is broken off, so that the caller hears something. */
   slowTokens: number;
   onRequest?(request: ChatRequest): void;
@@ -40,8 +42,6 @@ const MAX_LONG_THOUGHTS = 2;
 /** After a failure, the fallback endpoint is used for this long before the first is tried again. */
 const FALLBACK_MS = 60_000;
 
-const LAST_WORDS = { completed: "Goodbye.", transferred: "One moment while I put you through." };
-
 type ToolCall = Extract<ChatDelta, { type: "tool_call" }>;
 
 function controlOf({ name, args }: ToolCall, { hasFallback, procedures }: ToolMenu): Proposal | undefined {
@@ -51,12 +51,16 @@ function controlOf({ name, args }: ToolCall, { hasFallback, procedures }: ToolMe
   return name === TOOL.startProcedure && procedure ? { type: "handover", to: "procedures", procedure } : undefined;
 }
 
-function proposalsFor(calls: readonly ToolCall[], spoke: boolean, menu: ToolMenu): Proposal[] {
+function proposalsFor(calls: readonly ToolCall[], spoke: boolean, menu: ModelBrief): Proposal[] {
   const requests = calls.filter((call) => !controlOf(call, menu));
   // The model must see its tools' results before it may hang up or hand over.
   if (requests.length > 0) return requests.map(({ name, args }) => ({ type: "tool_request", name, args }));
   const control = calls[0] && controlOf(calls[0], menu);
-  if (control?.type === "finish" && !spoke) return [{ type: "speech", text: LAST_WORDS[control.outcome] }, control];
+  if (control?.type === "finish" && !spoke)
+    return [
+      { type: "speech", text: menu.phrases[control.outcome === "completed" ? "goodbye" : "connecting"] },
+      control,
+    ];
   return control ? [control] : [];
 }
 
