@@ -1,1 +1,5 @@
-export { type CallSummary, Store } from "./store.ts";
+export { type CallSummary, endOrphanedCalls } from "./calls.ts";
+export type { Db } from "./database.ts";
+export { announce, newId } from "./outbox.ts";
+export type { Tables } from "./schema.ts";
+export { Store } from "./store.ts";

@@ -1,6 +1,6 @@
-import type { Kysely, Migration } from "kysely";
 import type { Outcome } from "#core";
 
+/** Columns that end in `_ms` hold milliseconds since 1970, but for durations. Text from outside is kept inside JSON. */
 export interface Tables {
   calls: {
     id: string;
@@ -11,35 +11,89 @@ export interface Tables {
     /** Null until the call has ended. */
     duration_ms: number | null;
     outcome: Outcome | null;
+    /** Null for a simulated call. */
+    server_id: string | null;
+    task_id: string | null;
   };
-  /** `event` is the whole log entry as JSON. */
-  events: { call_id: string; sequence: number; type: string; event: string };
+  /** `event` is the whole log entry as JSON, and `tool` the name in a `tool_start`. */
+  events: { call_id: string; sequence: number; tool: string | null; event: string };
+  /** Results that are yet to be delivered. `due_ms` is null once that has been given up. */
+  outbox: {
+    id: string;
+    result: string;
+    created_ms: number;
+    due_ms: number | null;
+    tries: number;
+    error: string | null;
+  };
+  servers: {
+    id: string;
+    url: string;
+    public_key: string;
+    /** JSON lists of agents' names. */
+    dials: string;
+    answers: string;
+    /** How many more calls it can take. */
+    room: number;
+    seen_ms: number;
+  };
+  /** One row: when the account may next place a call. It is also the dialer's lock. */
+  pace: { next_ms: number };
+  campaigns: {
+    id: string;
+    agent: string;
+    status: "loading" | "running" | "paused" | "finished";
+    reason: string | null;
+    brief: string;
+    /** JSON: how many of its tasks have each status. */
+    counts: string;
+    created_ms: number;
+    /** When it last stored rows or placed a call. */
+    active_ms: number;
+    idempotency_key: string | null;
+    fingerprint: string | null;
+  };
+  tasks: {
+    id: string;
+    campaign_id: string | null;
+    line: number | null;
+    agent: string;
+    to_number: string;
+    status: string;
+    /** Set exactly while it waits. */
+    due_ms: number | null;
+    /** JSON: what was asked for. A campaign's row holds only what it adds to the campaign's. */
+    brief: string;
+    /** JSON: what has been found out. */
+    progress: string | null;
+    /** JSON: each secret by name, sealed to `public_key`, or null once erased. */
+    secrets: string | null;
+    public_key: string | null;
+    ring_back_until_ms: number | null;
+    created_ms: number;
+    idempotency_key: string | null;
+    fingerprint: string | null;
+  };
+  /** One for each time that a phone may have rung. */
+  attempts: {
+    id: string;
+    task_id: string;
+    campaign_id: string | null;
+    /** The server that placed it, and then the one that took the answered call. */
+    server_id: string;
+    from_number: string;
+    to_number: string;
+    inbound: 0 | 1;
+    started_ms: number;
+    carrier_id: string | null;
+    call_id: string | null;
+    hang_up: 0 | 1;
+    /** When to look into it next. Set exactly while it is open. */
+    check_ms: number | null;
+    /** JSON: what came of it. */
+    ending: string | null;
+  };
+  /** What live calls are asking their owners. `answer` is sealed to `public_key`. */
+  questions: { id: string; task_id: string; question: string; public_key: string; answer: string | null };
+  do_not_call: { number: string; reason: string; added_ms: number };
 }
-
-/** They run in the order of their names. One that has been released never changes. */
-export const MIGRATIONS: Record<string, Migration> = {
-  "001-calls-and-events": {
-    async up({ schema }: Kysely<unknown>) {
-      await schema
-        .createTable("calls")
-        .addColumn("id", "text", (column) => column.primaryKey())
-        .addColumn("agent", "text", (column) => column.notNull())
-        .addColumn("from_number", "text", (column) => column.notNull())
-        .addColumn("to_number", "text", (column) => column.notNull())
-        .addColumn("started_at", "text", (column) => column.notNull())
-        .addColumn("duration_ms", "integer")
-        .addColumn("outcome", "text")
-        .execute();
-      await schema.createIndex("calls_by_start").on("calls").column("started_at").execute();
-      await schema
-        .createTable("events")
-        .addColumn("call_id", "text", (column) => column.notNull().references("calls.id").onDelete("cascade"))
-        .addColumn("sequence", "integer", (column) => column.notNull())
-        .addColumn("type", "text", (column) => column.notNull())
-        .addColumn("event", "text", (column) => column.notNull())
-        .addPrimaryKeyConstraint("events_key", ["call_id", "sequence"])
-        .execute();
-      await schema.createIndex("events_by_type").on("events").column("type").execute();
-    },
-  },
-};

@@ -1,45 +1,37 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Kysely, sql } from "kysely";
-import type { CallEvent, Json, LogSink, Outcome } from "#core";
-import { openDatabase } from "./database.ts";
-import { LogWriter } from "./log-writer.ts";
-import type { Tables } from "./schema.ts";
+import type { CallEvent, Json } from "#core";
+import { type CallSummary, SUMMARY } from "./calls.ts";
+import type { Database, Db } from "./database.ts";
+import { type CallKeeper, LogWriter } from "./log-writer.ts";
 
-export interface CallSummary {
-  id: string;
-  agent: string;
-  from: string;
-  to: string;
-  startedAt: string;
-  durationMs: number | null;
-  outcome: Outcome | null;
-}
+/** All that sealine keeps: in PostgreSQL if there is a `databaseUrl`, and otherwise in SQLite in a data folder. */
+export class Store implements Database {
+  readonly db: Db;
+  readonly durable: () => Promise<void>;
+  readonly #closing = new AbortController();
 
-/** The logs of all calls, in a data folder. */
-export class Store {
-  private constructor(private readonly db: Kysely<Tables>) {}
+  private constructor({ db, durable }: Database) {
+    this.db = db;
+    this.durable = durable;
+  }
 
-  static async open(dataDir: string, { create = true } = {}): Promise<Store> {
+  static async open(dataDir: string, options: { create?: boolean; databaseUrl?: string } = {}): Promise<Store> {
+    const { create = true, databaseUrl } = options;
+    if (databaseUrl) return new Store(await (await import("./postgres.ts")).openPostgres(databaseUrl));
     const file = join(dataDir, "sealine.db");
     if (!create && !existsSync(file))
       throw new Error(`There is no call log in ${dataDir}. Name its folder with --data.`);
-    return new Store(await openDatabase(file));
+    return new Store(await (await import("./sqlite.ts")).openSqlite(file));
   }
 
-  writer(callId: string, onError: (error: unknown) => void): LogSink {
-    return new LogWriter(this.db, callId, onError);
+  writer(callId: string, onError: (error: unknown) => void, keeper: CallKeeper = {}): LogWriter {
+    return new LogWriter(this.db, this.#closing.signal, { ...keeper, id: callId }, onError);
   }
 
   /** The latest first. */
   calls(limit: number): Promise<CallSummary[]> {
-    return this.db
-      .selectFrom("calls")
-      .select(["id", "agent", "from_number as from", "to_number as to", "started_at as startedAt"])
-      .select(["duration_ms as durationMs", "outcome"])
-      .orderBy("started_at", "desc")
-      .limit(limit)
-      .execute();
+    return this.db.selectFrom("calls").select(SUMMARY).orderBy("started_at", "desc").limit(limit).execute();
   }
 
   /** The runs of one tool in all calls, the latest first. */
@@ -51,25 +43,27 @@ export class Store {
       .selectFrom("events")
       .innerJoin("calls", "calls.id", "events.call_id")
       .select(["id", "agent", "from_number as from", "started_at as startedAt", "event"])
-      .where("type", "=", "tool_start")
-      .where(sql`json_extract(event, '$.name')`, "=", name)
+      .where("tool", "=", name)
       .orderBy("started_at", "desc")
       .limit(limit)
       .execute();
     return rows.map(({ event, ...call }) => ({ ...call, args: JSON.parse(event).args }));
   }
 
-  async log(callId: string): Promise<CallEvent[]> {
+  /** A call's events, but for the first `skip`. */
+  async log(callId: string, skip = 0): Promise<CallEvent[]> {
     const rows = await this.db
       .selectFrom("events")
       .select("event")
       .where("call_id", "=", callId)
+      .where("sequence", ">=", skip)
       .orderBy("sequence")
       .execute();
     return rows.map(({ event }) => JSON.parse(event));
   }
 
   close(): Promise<void> {
+    this.#closing.abort();
     return this.db.destroy();
   }
 }

@@ -59,7 +59,7 @@ test("a file from a newer version, or no database at all, is refused by name", a
   const folder = folderWith();
   await (await Store.open(folder)).close();
   new Database(join(folder, "sealine.db")).exec("insert into kysely_migration values ('999-later', '2099')");
-  await expect(Store.open(folder)).rejects.toThrow("a newer sealine wrote it");
+  await expect(Store.open(folder)).rejects.toThrow("another version of sealine wrote it");
   await expect(Store.open(folderWith({ "sealine.db": "text ".repeat(100) }))).rejects.toThrow(
     /sealine\.db: .*not a database/,
   );
