@@ -1,4 +1,6 @@
 export { runCallStart } from "./call-start.ts";
+export { type DialRules, dialRules } from "./dial-rules.ts";
+export type { DialSettings } from "./dial-settings.ts";
 export { allFiles, FileError } from "./file-error.ts";
 export { type Agent, entriesOf, readAgent, type Skill } from "./folder.ts";
 export { type EndpointSettings, modelSchema } from "./settings-schema.ts";
