@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { field } from "#core";
 import { suggestion } from "#language";
+import { dialSettings } from "./dial-settings.ts";
 import { languageSettings } from "./language-settings.ts";
 import { mcpServerSchema } from "./mcp-settings.ts";
 import { phoneNumber } from "./phone-number.ts";
@@ -48,6 +49,7 @@ export function settingsSchema(voices: readonly string[]) {
     greeting: field.text.optional(),
     voice: voiceSchema(voices).optional(),
     ...languageSettings,
+    ...dialSettings,
     pronunciations: pronunciationsSchema,
     vocabulary: field.list(field.text).default([]),
     fillers: field.flag.default(true),
@@ -71,7 +73,7 @@ export function settingsSchema(voices: readonly string[]) {
         verifyAttempts: count,
       })
       .default({}),
-    turn: z.strictObject({ minWaitMs: limit, maxWaitMs: limit, maxTurnMs: limit }).default({}),
+    turn: z.strictObject({ minWaitMs: limit, maxWaitMs: limit, maxTurnMs: limit, cutInCostMs: limit }).default({}),
   });
 }
 

@@ -6,6 +6,8 @@ export interface Caller {
   floor: "quiet" | "speaking" | "paused";
   /** The open turn's words. */
   words: string;
+  /** What those words come to, in the agent's language. */
+  gist?: { backchannel: boolean; farewell: boolean; yes: boolean; doubtful: boolean };
   /** The value in them may have been misheard. */
   unsure: boolean;
   /** The open turn began while the agent had the floor. */
