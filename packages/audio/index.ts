@@ -1,4 +1,4 @@
 export { readAudio, writeWav } from "./files.ts";
 export { decodeMulaw, encodeMulaw } from "./g711.ts";
 export { Resampler, resample } from "./resampler.ts";
-export { concat, levelDb } from "./samples.ts";
+export { concat, levelDb, toInt16 } from "./samples.ts";
