@@ -9,6 +9,7 @@ import {
   type VoiceDetector,
 } from "#core";
 import { ActivityMeter } from "./activity.ts";
+import { LineSounds } from "./sounds/line.ts";
 import { DEFAULT_TURN_LIMITS, type TurnLimits } from "./turns/patience.ts";
 import { TurnTaker } from "./turns/turn-taker.ts";
 
@@ -23,6 +24,7 @@ export function perceptionOf(
   return (emit) => {
     const voice = parts.detector.open();
     const meter = new ActivityMeter();
+    const line = new LineSounds(emit);
     const recognition = parts.recognizer.open((result) => turns.recognized(result), fail);
     const turns = new TurnTaker(recognition, emit, limits);
     let backlog: Float32Array = new Float32Array();
@@ -38,11 +40,15 @@ export function perceptionOf(
     async function work(): Promise<void> {
       working = true;
       while (backlog.length >= VOICE_WINDOW && !closed) {
-        const window = backlog.slice(0, VOICE_WINDOW);
+        const window = line.withoutTones(backlog.slice(0, VOICE_WINDOW));
         backlog = backlog.subarray(VOICE_WINDOW);
         try {
           const probability = await voice.score(window);
-          if (!closed) turns.hear(window, meter.label(probability, levelDb(window)));
+          if (closed) break;
+          const level = levelDb(window);
+          const activity = meter.label(probability, level);
+          line.measure(level, activity);
+          turns.hear(window, activity);
         } catch (error) {
           fail(causeOf(error));
         }

@@ -2,7 +2,13 @@ import type { OnnxModel, WeightBytes } from "#inference";
 import { HEADS, LAYERS, TransformerBuilder, WIDTH } from "./moonshine-graphs.ts";
 import { ExportedWeights } from "./moonshine-weights.ts";
 
-/** From `samples` [1, 1, count] at 16 kHz to `frames` [1, frames, width], and their `summary` over time. */
+/** The middle of the encoder still carries the manner of a voice, and its upper part knows words from other sounds. */
+const SUMMARISED_LAYERS = [2, 6];
+
+/**
+ * From `samples` [1, 1, count] at 16 kHz to `frames` [1, frames, width], and a `summary` over time.
+ * The heads in models/ are trained on the summary, so a change to it needs `npm run train:sounds`.
+ */
 export async function buildEncoder(path: string, bytes: WeightBytes): Promise<OnnxModel> {
   const g = new TransformerBuilder(await ExportedWeights.read(path), bytes);
   let x = g.op("Tanh", [g.op("Conv", [g.input("samples"), g.weight("/conv1/Conv")], { strides: [64] })]);
@@ -16,15 +22,18 @@ export async function buildEncoder(path: string, bytes: WeightBytes): Promise<On
   x = g.op("Transpose", [x], { perm: [0, 2, 1] });
 
   const start = g.indices(0);
+  const summary: string[] = [];
   for (const index of LAYERS) {
     const layer = `/layers.${index}`;
     const attended = g.op("contrib.MultiHeadAttention", g.selfAttentionInputs(x, layer, start), { num_heads: HEADS });
     x = g.op("Add", [x, g.linear(attended, `${layer}/self_attn/dense`)]);
     const wide = g.linearWithBias(g.normalise(x, `${layer}/post_attention_layernorm`), `${layer}/mlp/fc1`);
     x = g.op("Add", [x, g.linearWithBias(g.op("contrib.Gelu", [wide]), `${layer}/mlp/fc2`)]);
+    if (!SUMMARISED_LAYERS.includes(index)) continue;
+    const scaled = g.op("LayerNormalization", [x, g.constant(new Float32Array(WIDTH).fill(1))]);
+    summary.push(...["ReduceMean", "ReduceMax"].map((pool) => g.op(pool, [scaled], { axes: [1] })));
   }
-  const frames = g.normalise(x, "/layer_norm");
-  g.output("frames", frames);
-  g.output("summary", g.op("ReduceMean", [frames], { axes: [1] }));
+  g.output("frames", g.normalise(x, "/layer_norm"));
+  g.output("summary", g.op("Concat", summary, { axis: 2 }));
   return g.finish();
 }
