@@ -13,7 +13,8 @@ export function concat(parts: readonly Float32Array[]): Float32Array {
 /** The RMS level in dB relative to full scale, never below -100. */
 export function levelDb(samples: Float32Array): number {
   let energy = 0;
-  for (const sample of samples) energy += sample * sample;
+  // An index is several times faster than an iterator here.
+  for (let i = 0; i < samples.length; i++) energy += (samples[i] ?? 0) ** 2;
   return energy > 0 ? Math.max(SILENCE_DB, 10 * Math.log10(energy / samples.length)) : SILENCE_DB;
 }
 

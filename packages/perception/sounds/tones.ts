@@ -1,3 +1,4 @@
+import { levelDb } from "#audio";
 import { type KeyTone, LINE_RATE_HZ, SAMPLES_PER_MS, type Sound, VOICE_WINDOW } from "#core";
 import { decibels, powerSpectrum, sumOf } from "./spectrum.ts";
 
@@ -47,6 +48,9 @@ function takePeak(spectrum: Float64Array): Peak {
   spectrum.fill(0, top - 2, top + 3);
   return { hz: ((top + offset) * LINE_RATE_HZ) / SIZE, power };
 }
+
+const NO_PEAK = { hz: 0, power: 0 };
+const SILENT: Frame = { db: -100, power: 1, peaks: [NO_PEAK, NO_PEAK] };
 
 function analyse(samples: Float32Array): Frame {
   const spectrum = spectrumOf(samples);
@@ -152,10 +156,11 @@ export class Tones {
   /** Returns whether the window holds a tone, which must be kept from voice activity and from the recogniser. */
   hear(window: Float32Array, inSpeech: boolean): boolean {
     this.#samples.copyWithin(0, VOICE_WINDOW).set(window, FRAME - HOP);
+    const isSilent = levelDb(this.#samples) < MIN_DB - ALONE.fallDb;
     let pureFrames = 0;
     let isTone = false;
     for (let start = 0; start < VOICE_WINDOW; start += HOP) {
-      const frame = analyse(this.#samples.subarray(start, start + FRAME));
+      const frame = isSilent ? SILENT : analyse(this.#samples.subarray(start, start + FRAME));
       const key = this.#keys.hear(frame);
       if (key) this.emit({ type: "key_tone", key });
       if (this.#beeps.hear(frame)) this.emit({ type: "beep" });
