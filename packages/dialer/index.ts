@@ -1,7 +1,13 @@
+export { localBell } from "./bell.ts";
+export { deskOf } from "./desk/desk.ts";
+export { Dialer, type Engagement } from "./engine/dialer.ts";
 export * from "./inputs.ts";
+export { Keys } from "./ledger/keys.ts";
+export { type Ledger, ledgerOf } from "./ledger/ledger.ts";
 export { type BadRow, type List, readList } from "./lists/list.ts";
 export { spreadsheet } from "./lists/spreadsheet.ts";
 export { ListError, MAX_LIST_BYTES } from "./lists/table.ts";
 export * from "./ports.ts";
+export { redisBell } from "./redis-bell.ts";
 export { nextCallTime } from "./rules/hours.ts";
 export * from "./views.ts";

@@ -19,8 +19,8 @@ export interface DialPolicy {
   /** Defaults for its tasks. */
   from?: string;
   onBehalfOf?: string;
-  /** A number as it was written, as E.164, or why this agent may not dial it. */
-  check(written: string): { number: string } | { problem: string };
+  /** A number as it was written, as E.164, or why this agent may not dial it from that number. */
+  check(written: string, from: string): { number: string } | { problem: string };
   /** The first moment from `now` on at which the callee may be rung. */
   opensAt(callee: { to: string; timezone?: string; inCampaign: boolean }, now: Date): Date;
 }
@@ -84,9 +84,9 @@ export interface DoNotCall {
   list(page?: Page): Promise<DoNotCallEntry[]>;
 }
 
-/** `call.ended` is an inbound call. A task that is resumed or rung back has a further result. */
+/** `call.ended` is an inbound call, and `task.asked` a question. A task that is resumed or rung back settles again. */
 export type Result =
-  | { type: "task.settled"; data: TaskView }
+  | { type: "task.settled" | "task.asked"; data: TaskView }
   | { type: "campaign.paused" | "campaign.finished"; data: CampaignView }
   | { type: "call.ended"; data: CallSummary };
 

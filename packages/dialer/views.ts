@@ -1,10 +1,10 @@
 import { z } from "zod";
 
 /** A task in one of these will be called, or is being called. In any other it has a result. */
-export const OPEN_STATUSES = ["waiting", "calling"] as const;
+const OPEN_STATUSES = ["waiting", "calling"] as const;
 
 /** What can come of one call. */
-export const CALL_RESULTS = [
+const CALL_RESULTS = [
   "done",
   "failed",
   "needs_info",
@@ -63,6 +63,8 @@ export const taskView = z.object({
   fields: z.record(z.string(), z.json()),
   references: texts,
   todo: z.array(z.string()),
+  /** The terms of the offer that the agent accepted. */
+  accepted: z.record(z.string(), z.json()).optional(),
   /** The facts to supply, when the status is `needs_info`. */
   missing: z.array(z.string()),
   /** What the agent is asking its owner on the live call. */

@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import type { EndpointSettings } from "#agent";
 import type { ChatEndpoint } from "#providers";
 import type { TwilioSettings } from "#telephony";
@@ -5,6 +6,12 @@ import type { TwilioSettings } from "#telephony";
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const OPENAI_URL = "https://api.openai.com/v1";
+const MIN_KEY_LENGTH = 32;
+const CALLS_PER_CORE = 5;
+
+function fail(message: string): never {
+  throw new Error(message);
+}
 
 /** An empty variable, as left by a template `.env`, counts as unset. */
 function read(env: Environment, name: string): string | undefined {
@@ -17,6 +24,19 @@ function readUrl(env: Environment, name: string): string | undefined {
   throw new Error(`${name} is "${url}". It must start with https:// or http://, and have no query.`);
 }
 
+/** The value may hold a password, so an error does not repeat it. */
+function readSecretUrl(env: Environment, name: string, schemes: readonly string[]): string | undefined {
+  const url = read(env, name);
+  if (url === undefined || schemes.some((scheme) => url.startsWith(`${scheme}://`))) return url;
+  return fail(`${name} must start with ${schemes.map((scheme) => `${scheme}://`).join(" or ")}, or be unset.`);
+}
+
+function readNumber(env: Environment, name: string, wanted: string, fits: (value: number) => boolean) {
+  const text = read(env, name);
+  if (text === undefined) return undefined;
+  return Number(text) > 0 && fits(Number(text)) ? Number(text) : fail(`${name} is "${text}". It must be ${wanted}.`);
+}
+
 export function modelsDirOf(env: Environment): string | undefined {
   return read(env, "SEALINE_MODELS_DIR");
 }
@@ -27,7 +47,28 @@ export function twilioSettingsOf(env: Environment): TwilioSettings {
     accountSid: read(env, "TWILIO_ACCOUNT_SID"),
     apiUrl: readUrl(env, "TWILIO_API_URL"),
     // People paste the whole webhook here.
-    publicUrl: readUrl(env, "SEALINE_PUBLIC_URL")?.replace(/\/twilio\/voice$/, ""),
+    publicUrl: readUrl(env, "SEALINE_PUBLIC_URL")?.replace(/\/(twilio|telnyx)\/voice$/, ""),
+  };
+}
+
+export function storageSettingsOf(env: Environment) {
+  const databaseUrl = readSecretUrl(env, "DATABASE_URL", ["postgres", "postgresql"]);
+  const secretKey = read(env, "SEALINE_SECRET_KEY");
+  if (secretKey && secretKey.length < MIN_KEY_LENGTH)
+    fail(`SEALINE_SECRET_KEY needs ${MIN_KEY_LENGTH} characters or more. "openssl rand -hex 32" makes one.`);
+  // Without a shared database there is nothing to tell other servers, and the variable is some other program's.
+  const redisUrl = databaseUrl && readSecretUrl(env, "REDIS_URL", ["redis", "rediss"]);
+  return { databaseUrl, redisUrl, secretKey };
+}
+
+export function serverSettingsOf(env: Environment) {
+  return {
+    maxCalls:
+      readNumber(env, "SEALINE_MAX_CALLS", "a whole number from 1", Number.isInteger) ??
+      CALLS_PER_CORE * availableParallelism(),
+    // Twilio's rate for a new account.
+    callsPerSecond: readNumber(env, "SEALINE_CALLS_PER_SECOND", "a number above 0", Number.isFinite) ?? 1,
+    serverUrl: readUrl(env, "SEALINE_SERVER_URL"),
   };
 }
 

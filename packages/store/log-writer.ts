@@ -1,6 +1,7 @@
 import type { CallEvent, LogSink } from "#core";
 import { endCall } from "./calls.ts";
 import type { Db } from "./database.ts";
+import { plain } from "./plain.ts";
 
 const BATCH_MS = 500;
 const ROWS_PER_INSERT = 500;
@@ -72,7 +73,7 @@ export class LogWriter implements LogSink {
     const start = batch.find((event) => event.type === "call_start");
     if (start) {
       const { agent, from, to, startedAt } = start;
-      const row = { id, agent, from_number: from, to_number: to, started_at: startedAt };
+      const row = { id, agent, from_number: plain(from), to_number: plain(to), started_at: startedAt };
       await db
         .insertInto("calls")
         .values({ ...row, server_id: serverId, task_id: taskId })

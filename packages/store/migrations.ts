@@ -6,7 +6,7 @@ const FIRST_TABLES = `
     id text primary key, agent text not null, from_number text not null, to_number text not null,
     started_at text not null, duration_ms double precision, outcome text, server_id text, task_id text
   );
-  create index calls_by_start on calls (started_at);
+  create index calls_by_start on calls (started_at, id);
   create index calls_live on calls (server_id) where outcome is null;
 
   create table events (

@@ -4,6 +4,7 @@ import type { CallEvent, Json } from "#core";
 import { type CallSummary, SUMMARY } from "./calls.ts";
 import type { Database, Db } from "./database.ts";
 import { type CallKeeper, LogWriter } from "./log-writer.ts";
+import { plain } from "./plain.ts";
 
 /** All that sealine keeps: in PostgreSQL if there is a `databaseUrl`, and otherwise in SQLite in a data folder. */
 export class Store implements Database {
@@ -29,9 +30,20 @@ export class Store implements Database {
     return new LogWriter(this.db, this.#closing.signal, { ...keeper, id: callId }, onError);
   }
 
-  /** The latest first. */
-  calls(limit: number): Promise<CallSummary[]> {
-    return this.db.selectFrom("calls").select(SUMMARY).orderBy("started_at", "desc").limit(limit).execute();
+  call(id: string): Promise<CallSummary | undefined> {
+    return this.db.selectFrom("calls").select(SUMMARY).where("id", "=", plain(id)).executeTakeFirst();
+  }
+
+  /** The latest first, from the one after `afterId` on. */
+  async calls(limit: number, afterId?: string): Promise<CallSummary[]> {
+    const calls = this.db.selectFrom("calls").select(SUMMARY).orderBy("started_at", "desc").orderBy("id", "desc");
+    if (afterId === undefined) return calls.limit(limit).execute();
+    const last = await this.call(afterId);
+    if (!last) return [];
+    return calls
+      .where(({ eb, refTuple, tuple }) => eb(refTuple("started_at", "id"), "<", tuple(last.startedAt, last.id)))
+      .limit(limit)
+      .execute();
   }
 
   /** The runs of one tool in all calls, the latest first. */
@@ -55,7 +67,7 @@ export class Store implements Database {
     const rows = await this.db
       .selectFrom("events")
       .select("event")
-      .where("call_id", "=", callId)
+      .where("call_id", "=", plain(callId))
       .where("sequence", ">=", skip)
       .orderBy("sequence")
       .execute();

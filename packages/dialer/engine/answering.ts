@@ -1,0 +1,81 @@
+import type { Assignment, IncomingCall } from "#core";
+import { newId, plain } from "#store";
+import { because, saveTask } from "../ledger/changes.ts";
+import type { Entry, Ledger } from "../ledger/ledger.ts";
+import { endingOf, factsOf, readAttempts, readOpen, readTask, type Task, taskOf } from "../ledger/records.ts";
+import { openAll } from "../ledger/secrets.ts";
+import { ownerOf } from "./owner.ts";
+
+/** A call that belongs to a task. */
+export interface Match {
+  task: Task;
+  attemptId: string;
+  assignment: Assignment;
+  /** Makes the call this server's. False if another has it, or if it is no longer wanted. */
+  claim(entry: Entry, by: { server_id: string; call_id: string }): Promise<boolean>;
+}
+
+async function assignmentOf(ledger: Ledger, task: Task, ringBack: boolean): Promise<Assignment> {
+  const { goal, onBehalfOf, limits, resultSchema, voicemail, ownerNumber, holdOnly, maxCalls } = task.brief;
+  const attempts = await readAttempts(ledger.db, task.id);
+  return {
+    errand: {
+      ...{ goal, onBehalfOf, limits, resultSchema, voicemail, ownerNumber, holdOnly, maxCalls },
+      facts: factsOf(task),
+      // Caller ID proves nothing.
+      secrets: ringBack ? {} : openAll(ledger.keys, task.secrets),
+      notes: task.progress.notes,
+      earlierCalls: attempts.flatMap((attempt) => endingOf(attempt)?.summary ?? []),
+    },
+    owner: ownerOf(ledger, task),
+  };
+}
+
+/** For a call that we placed. */
+export async function matchAnswered(ledger: Ledger, attemptId: string, carrierId: string): Promise<Match | undefined> {
+  const attempt = await readOpen(ledger, attemptId);
+  if (!attempt) return undefined;
+  const task = await readTask(ledger.db, attempt.task_id);
+  return {
+    task,
+    attemptId,
+    assignment: await assignmentOf(ledger, task, false),
+    async claim(entry, by) {
+      const open = await readOpen(entry, attemptId);
+      if (!open || open.call_id || open.hang_up) return false;
+      const taken = { ...by, carrier_id: carrierId, check_ms: entry.nowMs };
+      await entry.db.updateTable("attempts").set(taken).where("id", "=", attemptId).execute();
+      return true;
+    },
+  };
+}
+
+/** For a company that rings us back. With two tasks for it there is no telling which it means, so neither is used. */
+export async function matchRingBack(ledger: Ledger, { from, to, carrierId }: IncomingCall): Promise<Match | undefined> {
+  const rows = await ledger.db
+    .selectFrom("tasks")
+    .selectAll()
+    .where("to_number", "=", plain(from))
+    .where("ring_back_until_ms", ">", ledger.nowMs())
+    .execute();
+  const [task, another] = rows.map((row) => taskOf(row)).filter(({ brief }) => brief.from === to);
+  if (!task || another) return undefined;
+  const attemptId = newId(ledger.nowMs());
+  return {
+    task,
+    attemptId,
+    assignment: await assignmentOf(ledger, task, true),
+    async claim(entry, by) {
+      const current = await readTask(entry.db, task.id);
+      if (!current.ringBackUntilMs || current.status === "calling") return false;
+      const times = { started_ms: entry.nowMs, check_ms: entry.nowMs };
+      const call = { from_number: to, to_number: from, carrier_id: carrierId };
+      await entry.db
+        .insertInto("attempts")
+        .values({ id: attemptId, task_id: task.id, inbound: 1, hang_up: 0, ...by, ...call, ...times })
+        .execute();
+      await saveTask(entry, current, because(current, "calling", ""));
+      return true;
+    },
+  };
+}

@@ -1,0 +1,112 @@
+import { type CallEvent, type CarrierCall, type CarrierRefusal, type ErrandReport, reportOf } from "#core";
+import { plain } from "#store";
+import { because, forbid, saveCampaign, saveTask } from "../ledger/changes.ts";
+import type { Entry } from "../ledger/ledger.ts";
+import {
+  type Attempt,
+  callsLeft,
+  type Ending,
+  readAttempts,
+  readCampaign,
+  readOpen,
+  readTask,
+  type Task,
+} from "../ledger/records.ts";
+import { RING_BACK_MS, retryAtMs } from "./retries.ts";
+
+export const OPTED_OUT = "Asked not to be called again.";
+
+const RATE_PAUSE_MS = 5000;
+const MISS_PAUSE_MS = 30_000;
+const MAX_MISSES = 10;
+
+type Outcome = Ending & Partial<Omit<ErrandReport, "status">>;
+
+const UNHEARD: Outcome = { result: "interrupted", summary: "The call was answered, but never reached the agent." };
+
+const ENDINGS: Partial<Record<CarrierCall["status"], Outcome>> = {
+  busy: { result: "busy", summary: "The line was busy." },
+  no_answer: { result: "no_answer", summary: "Nobody answered." },
+  canceled: { result: "no_answer", summary: "The call was ended while it rang." },
+  failed: { result: "unreachable", summary: "The carrier could not put the call through." },
+  completed: UNHEARD,
+};
+
+async function close(entry: Entry, attempt: Attempt, outcome: Outcome): Promise<void> {
+  const { db, nowMs } = entry;
+  const { result, answeredBy, summary = "" } = outcome;
+  const ending = JSON.stringify({ result, answeredBy, summary } satisfies Ending);
+  await db.updateTable("attempts").set({ check_ms: null, ending }).where("id", "=", attempt.id).execute();
+  await db.deleteFrom("questions").where("task_id", "=", attempt.task_id).execute();
+  if (result === "opted_out") await forbid(entry, [attempt.to_number], OPTED_OUT);
+
+  const task = await readTask(db, attempt.task_id);
+  const { notes = task.progress.notes, missing = [] } = outcome;
+  const progress = { ...task.progress, notes, summary, missing };
+  entry.wake(task.agent, nowMs);
+  if (task.status === "canceled") {
+    // The owner must still learn what was agreed before the call was cut.
+    if (outcome.notes) await saveTask(entry, task, { status: "canceled", progress });
+    return;
+  }
+  const dueMs = callsLeft(task, await readAttempts(db, task.id)) > 0 ? retryAtMs(task, outcome, nowMs) : undefined;
+  const ringBackUntilMs = task.campaignId ? null : nowMs + RING_BACK_MS;
+  await saveTask(entry, task, { status: dueMs === undefined ? result : "waiting", dueMs, progress, ringBackUntilMs });
+}
+
+/** Takes in what the carrier says, in any order and any number of times. A call that we took ends with its log. */
+export async function noteStatus(entry: Entry, attemptId: string, call: CarrierCall): Promise<void> {
+  const attempt = await readOpen(entry, attemptId);
+  if (!attempt || attempt.call_id) return;
+  if (!attempt.carrier_id) {
+    const known = { carrier_id: call.carrierId, ...(attempt.hang_up && { check_ms: entry.nowMs }) };
+    await entry.db.updateTable("attempts").set(known).where("id", "=", attempt.id).execute();
+  }
+  const outcome = ENDINGS[call.status];
+  if (outcome) await close(entry, attempt, outcome);
+}
+
+export async function noteLog(entry: Entry, attemptId: string, log: readonly CallEvent[]): Promise<void> {
+  const attempt = await readOpen(entry, attemptId);
+  if (!attempt) return;
+  if (log.length === 0) return close(entry, attempt, UNHEARD);
+  const { status, ...report } = reportOf(log);
+  const end = log.at(-1);
+  const isOurFault = status === "dropped" && (end?.type !== "call_end" || end.outcome === "failed");
+  return close(entry, attempt, { ...report, result: isOurFault ? "interrupted" : status });
+}
+
+/** Forgets an attempt that rang no phone, and gives back its task if that still wants the call. */
+async function withdraw(entry: Entry, attemptId: string): Promise<Task | undefined> {
+  const attempt = await readOpen(entry, attemptId);
+  if (!attempt || attempt.carrier_id) return undefined;
+  await entry.db.deleteFrom("attempts").where("id", "=", attemptId).execute();
+  const task = await readTask(entry.db, attempt.task_id);
+  return task.status === "calling" ? task : undefined;
+}
+
+/** For an attempt that is known never to have reached the carrier. */
+export async function noteMiss(entry: Entry, attemptId: string): Promise<void> {
+  const task = await withdraw(entry, attemptId);
+  if (!task) return;
+  const misses = task.progress.misses + 1;
+  const counted = { ...task, progress: { ...task.progress, misses } };
+  const status = misses < MAX_MISSES ? "waiting" : "unreachable";
+  const dueMs = entry.nowMs + (misses - 1) * MISS_PAUSE_MS;
+  await saveTask(entry, task, because(counted, status, "The carrier did not place the call.", dueMs));
+}
+
+export async function noteRefusal(entry: Entry, attemptId: string, refusal: CarrierRefusal): Promise<void> {
+  const { db, nowMs, nextSlotMs } = entry;
+  const { about, message } = refusal;
+  const task = await withdraw(entry, attemptId);
+  if (about === "rate") {
+    const pause = { next_ms: Math.max(nextSlotMs, nowMs + RATE_PAUSE_MS) };
+    await db.updateTable("pace").set(pause).execute();
+  }
+  if (!task) return;
+  const status = about === "number" ? "unreachable" : about === "account" && !task.campaignId ? "paused" : "waiting";
+  await saveTask(entry, task, because(task, status, message));
+  if (about === "account" && task.campaignId)
+    await saveCampaign(entry, await readCampaign(db, task.campaignId), { status: "paused", reason: plain(message) });
+}
