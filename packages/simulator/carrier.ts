@@ -1,18 +1,28 @@
-import { createHmac, randomBytes } from "node:crypto";
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type Server } from "node:http";
+import { createHash } from "node:crypto";
+import { once, setMaxListeners } from "node:events";
+import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text } from "node:stream/consumers";
-import { WebSocket } from "ws";
-import type { Clock } from "#core";
+import type { WebSocket } from "ws";
+import { type Clock, causeOf } from "#core";
 import type { TwilioSettings } from "#telephony";
-import { FarEnd } from "./far-end.ts";
-import { readTwiml } from "./twiml.ts";
+import { respond } from "./carrier/api.ts";
+import { Call } from "./carrier/call.ts";
+import type { Callee, Faults, Network, Ring } from "./carrier/network.ts";
+import { Placing } from "./carrier/placing.ts";
+import { Script } from "./carrier/script.ts";
+import { afterwardsOf, readTwiml } from "./carrier/twiml.ts";
+import { newSid, PUBLIC_URL, Webhooks } from "./carrier/webhooks.ts";
+import type { FarEnd } from "./far-end.ts";
 
-/** The server is told that this is its public address, and is reached on its own port as if through a proxy. */
-const PUBLIC_URL = "https://sealine.invalid";
+export type { Callee, Ring };
 
-const newSid = (prefix: string) => prefix + randomBytes(16).toString("hex");
+export interface CarrierOptions {
+  /** Asked about each number or SIP address that is dialled. By default every such call fails. */
+  whoIsAt?(to: string): Callee;
+  callsPerSecond?: number;
+  seed?: number;
+  faults?: Partial<Faults>;
+}
 
 export interface DialOptions {
   from?: string;
@@ -22,107 +32,141 @@ export interface DialOptions {
   latencyMs?: number;
 }
 
-/** A stand-in for Twilio: it signs requests, opens media streams, and serves the hang-up route of the Calls API. */
+function seeded(seed: number): () => number {
+  let draws = 0;
+  return () => createHash("sha1").update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
+}
+
+/** A stand-in for Twilio, on loopback: its webhooks, media streams, TwiML and Calls API. */
 export class SimulatedCarrier {
-  readonly #accountSid = newSid("AC");
-  readonly #authToken = randomBytes(16).toString("hex");
-  readonly #calls = new Map<string, FarEnd>();
+  readonly #network: Network;
+  readonly #placing: Placing;
+  readonly #closing = new AbortController();
   readonly #api: Server = createServer((request, response) => {
-    this.#update(request).then(
-      ([status, body]) => response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body)),
-      () => response.destroy(),
+    respond(this.#network, this.#placing, request).then(
+      (reply) =>
+        reply
+          ? response.writeHead(reply[0], { "content-type": "application/json" }).end(JSON.stringify(reply[1]))
+          : response.destroy(),
+      (error: unknown) => {
+        if (request.complete) this.#network.violations.push(causeOf(error));
+        response.destroy();
+      },
     );
   });
 
-  private constructor(private readonly clock: Clock) {}
+  private constructor(
+    clock: Clock,
+    { whoIsAt = () => "failed", callsPerSecond = 1, seed = 1, faults }: CarrierOptions,
+  ) {
+    const random = seeded(seed);
+    setMaxListeners(0, this.#closing.signal);
+    this.#network = {
+      clock,
+      accountSid: newSid("AC"),
+      webhooks: new Webhooks(clock, random),
+      faults: { lateMs: 0, doubled: 0, lostResponses: 0, throttled: 0, lateStops: 0.5, ...faults },
+      random,
+      whoIsAt,
+      servers: [],
+      calls: new Map(),
+      rings: [],
+      violations: [],
+      lostReports: 0,
+      closing: this.#closing.signal,
+    };
+    this.#placing = new Placing(this.#network, callsPerSecond);
+  }
 
-  static async start(clock: Clock): Promise<SimulatedCarrier> {
-    const carrier = new SimulatedCarrier(clock);
+  static async start(clock: Clock, options: CarrierOptions = {}): Promise<SimulatedCarrier> {
+    const carrier = new SimulatedCarrier(clock, options);
     await once(carrier.#api.listen(0, "127.0.0.1"), "listening");
     return carrier;
   }
 
-  /** What a server needs in order to take this carrier's calls. */
+  /** What a server needs in order to use this carrier. */
   get settings(): Required<TwilioSettings> {
+    const { accountSid, webhooks } = this.#network;
     const apiUrl = `http://127.0.0.1:${(this.#api.address() as AddressInfo).port}`;
-    return { accountSid: this.#accountSid, authToken: this.#authToken, apiUrl, publicUrl: PUBLIC_URL };
+    return { accountSid, authToken: webhooks.authToken, apiUrl, publicUrl: PUBLIC_URL };
   }
 
-  /** Written from Twilio's description, not with its SDK, so that the server's check meets a second implementation. */
-  sign(url: string, params: Record<string, string> = {}): { "x-twilio-signature": string } {
-    const signed = Object.keys(params)
-      .sort()
-      .reduce((joined, name) => joined + name + params[name], url);
-    return { "x-twilio-signature": createHmac("sha1", this.#authToken).update(signed).digest("base64") };
+  /** The servers behind the public address. Each request goes to any one of them that takes the connection. */
+  set servers(urls: readonly string[]) {
+    this.#network.servers = urls;
   }
 
-  /** Requests the webhook, as Twilio does when the number rings. */
-  async ring(serverUrl: string, { from = "+14155550123", to = "+14155550100", vars = {} }: DialOptions = {}) {
-    const query = new URLSearchParams(vars).toString();
-    const path = `/twilio/voice${query && `?${query}`}`;
-    const callSid = newSid("CA");
-    const params = {
-      AccountSid: this.#accountSid,
-      CallSid: callSid,
-      From: from,
-      To: to,
-      CallStatus: "ringing",
-      Direction: "inbound",
-    };
-    const response = await fetch(serverUrl + path, {
-      method: "POST",
-      headers: this.sign(PUBLIC_URL + path, params),
-      body: new URLSearchParams(params),
-    });
-    const body = await response.text();
-    if (!response.ok) throw new Error(`The webhook answered ${response.status}: ${body}`);
-    return { callSid, ...readTwiml(body) };
+  get servers(): readonly string[] {
+    return this.#network.servers;
   }
 
-  async openStream(serverUrl: string, streamUrl: string): Promise<WebSocket> {
-    const { protocol, pathname, search, host } = new URL(streamUrl);
-    // A server that knows no public address, such as a benchmark's peer, names its own port.
-    if (protocol !== "wss:" && host !== new URL(serverUrl).host)
-      throw new Error("A stream's URL must be wss (error 31922).");
-    if (search) throw new Error("A stream's URL cannot have a query string.");
-    const socket = new WebSocket(serverUrl.replace(/^http/, "ws") + pathname, { headers: this.sign(streamUrl) });
-    await once(socket, "open");
-    return socket;
+  /** They may be changed at any time. */
+  get faults(): Faults {
+    return this.#network.faults;
   }
 
+  get rings(): readonly Ring[] {
+    return this.#network.rings;
+  }
+
+  /** The most calls that have waited at once for the account's rate. */
+  get largestQueue(): number {
+    return this.#placing.largestQueue;
+  }
+
+  /** Status callbacks that no server took, retries included. */
+  get lostReports(): number {
+    return this.#network.lostReports;
+  }
+
+  /** What Twilio would have refused, and what a callee threw. */
+  get violations(): readonly string[] {
+    return this.#network.violations;
+  }
+
+  sign(url: string, params?: Record<string, string>): { "x-twilio-signature": string } {
+    return this.#network.webhooks.sign(url, params);
+  }
+
+  /** Requests the webhook, as Twilio does when the number rings, and goes no further. */
+  async ring(serverUrl: string, options: DialOptions = {}) {
+    const { call, streamUrl, afterwards } = await this.#announce(serverUrl, options);
+    return { callSid: call.sid, streamUrl, afterwards };
+  }
+
+  openStream(serverUrl: string, streamUrl: string): Promise<WebSocket> {
+    return this.#network.webhooks.open([serverUrl], streamUrl);
+  }
+
+  /** Calls a server, and resolves once the call has its stream. */
   async dial(serverUrl: string, options: DialOptions = {}): Promise<FarEnd> {
-    const { callSid, streamUrl, afterwards } = await this.ring(serverUrl, options);
+    const { call, verbs, streamUrl, afterwards } = await this.#announce(serverUrl, options);
     if (!streamUrl) throw new Error(`The server did not connect the call, and answered with <${afterwards.verb}>.`);
-    const ids = { accountSid: this.#accountSid, callSid, streamSid: newSid("MZ") };
-    const socket = await this.openStream(serverUrl, streamUrl);
-    const farEnd = new FarEnd(socket, { clock: this.clock, ...ids, afterwards, latencyMs: options.latencyMs ?? 0 });
-    this.#calls.set(callSid, farEnd);
-    void farEnd.ended.then(() => this.#calls.delete(callSid));
+    const farEnd = call.connect();
+    await new Promise<void>((onStream, reject) => {
+      new Script(call, farEnd, { latencyMs: options.latencyMs, onStream }).start(async () => verbs);
+      void farEnd.ended.then(() => reject(new Error(`The call's stream did not open. ${farEnd.violations.join(" ")}`)));
+    });
     return farEnd;
   }
 
   async close(): Promise<void> {
-    for (const farEnd of this.#calls.values()) farEnd.drop();
+    this.#closing.abort();
+    for (const call of this.#network.calls.values()) {
+      call.farEnd?.drop();
+      call.end();
+    }
     this.#api.closeAllConnections();
     await new Promise((resolve) => this.#api.close(resolve));
   }
 
-  async #update(request: IncomingMessage): Promise<[number, object]> {
-    const error = (status: number, code: number, message: string): [number, object] => [
-      status,
-      { code, message, status },
-    ];
-    const credentials = Buffer.from(`${this.#accountSid}:${this.#authToken}`).toString("base64");
-    if (request.headers.authorization !== `Basic ${credentials}`) return error(401, 20003, "Authenticate");
-    const [, accountSid, callSid = ""] =
-      /^\/2010-04-01\/Accounts\/(\w+)\/Calls\/(\w+)\.json$/.exec(request.url ?? "") ?? [];
-    const status = new URLSearchParams(await text(request)).get("Status");
-    if (request.method !== "POST" || accountSid !== this.#accountSid || status !== "completed") {
-      return error(404, 20404, "The simulator serves only the hang-up of a call.");
-    }
-    const farEnd = this.#calls.get(callSid);
-    if (!farEnd) return error(400, 21220, "Call is not in-progress.");
-    farEnd.hangUp({ verb: "Hangup" });
-    return [200, { sid: callSid, status }];
+  async #announce(server: string, { from = "+14155550123", to = "+14155550100", vars = {} }: DialOptions) {
+    const call = new Call(this.#network, { from, to, direction: "inbound", server });
+    call.status = "ringing";
+    const query = new URLSearchParams(vars).toString();
+    const url = `${PUBLIC_URL}/twilio/voice${query && `?${query}`}`;
+    const verbs = readTwiml(await this.#network.webhooks.post([server], url, call.params));
+    const streamUrl = verbs.find((verb) => verb.name === "Connect")?.children[0].url;
+    return { call, verbs, streamUrl, afterwards: afterwardsOf(verbs.at(-1)) };
   }
 }

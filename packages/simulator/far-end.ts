@@ -1,17 +1,10 @@
-import type { WebSocket } from "ws";
-import { z } from "zod";
-import { concat, decodeMulaw, encodeMulaw } from "#audio";
-import { type Cancel, type Clock, causeOf, VirtualClock } from "#core";
+import { EventEmitter } from "node:events";
+import { concat } from "#audio";
+import type { Cancel, Clock } from "#core";
+import type { Afterwards } from "./carrier/twiml.ts";
 import { FRAME_MS, FRAME_SAMPLES, framesOf, isAudible, speechSpan } from "./levels.ts";
-import { Playback } from "./playback.ts";
-import type { Afterwards } from "./twiml.ts";
 
-/** Twilio refuses a frame with a missing or extra field (error 31951). */
-const outboundFrame = z.discriminatedUnion("event", [
-  z.strictObject({ event: z.literal("media"), streamSid: z.string(), media: z.strictObject({ payload: z.base64() }) }),
-  z.strictObject({ event: z.literal("mark"), streamSid: z.string(), mark: z.strictObject({ name: z.string() }) }),
-  z.strictObject({ event: z.literal("clear"), streamSid: z.string() }),
-]);
+const SILENCE = new Float32Array(FRAME_SAMPLES);
 
 export type Ending = Afterwards | { verb: "CallerLeft" };
 
@@ -21,75 +14,66 @@ export interface Spoken {
   endMs: number;
 }
 
-export interface FarEndSetup {
-  clock: Clock;
-  accountSid: string;
-  callSid: string;
-  streamSid: string;
-  afterwards: Afterwards;
-  /** How long the server's frames take to reach the play-out buffer. */
-  latencyMs: number;
+/** What the carrier has joined a party to: a stream, a prompt or another party. */
+export interface Link {
+  /** Takes 20 ms of what the party says, and gives what they hear. */
+  exchange?(said: Float32Array): Float32Array;
+  key?(key: string): void;
+  readonly isPlaying?: boolean;
+  inject?(frame: string | Uint8Array): void;
+  drop?(): void;
 }
 
-/** The caller's end of one call, and the carrier between: a Twilio media stream, 20 ms at a time. */
-export class FarEnd {
-  readonly ended: Promise<Ending>;
-  ending: Ending | undefined;
-  /** When each audible frame of the agent's began to play. */
-  readonly audibleAtMs: number[] = [];
-  /** Frames that Twilio would have refused. */
-  readonly violations: string[] = [];
+interface Heard {
+  /** Each 20 ms, silence too. */
+  audio: [frame: Float32Array];
+  /** Sent by the carrier. Tones in a stream's audio are only audio. */
+  key: [key: string];
+  /** The carrier's own speech, which is not synthesised. */
+  say: [text: string];
+}
 
-  readonly #playback = new Playback((name) => this.#send("mark", { mark: { name } }));
+/** The party at the other end of one call, 20 ms at a time. What they say while linked to nothing is lost. */
+export class FarEnd extends EventEmitter<Heard> {
+  ending: Ending | undefined;
+  /** When each audible frame began to play. */
+  readonly audibleAtMs: number[] = [];
+  readonly keys: string[] = [];
+  readonly told: string[] = [];
+  /** What Twilio would have refused. */
+  readonly violations: string[] = [];
+  /** Set by the carrier. */
+  link: Link | undefined;
+
   readonly #tracks: [Float32Array[], Float32Array[]] = [[], []];
   readonly #startMs: number;
   #toSay: { frame: Float32Array; sent(atMs: number): void }[] = [];
-  #sequence = 0;
-  #cancelTick: Cancel | undefined;
+  #cancelTick: Cancel;
 
   constructor(
-    private readonly socket: WebSocket,
-    private readonly setup: FarEndSetup,
+    private readonly clock: Clock,
+    /** Resolves once the carrier has closed the call's streams. */
+    readonly ended: Promise<Ending>,
+    private readonly onHangUp: (ending: Ending) => void,
   ) {
-    const { clock, accountSid, callSid, streamSid } = setup;
+    super();
+    this.on("key", (key) => this.keys.push(key)).on("say", (text) => this.told.push(text));
     this.#startMs = clock.nowMs();
-    const release = clock instanceof VirtualClock ? clock.waitFor(() => this.#roundTrip()) : undefined;
-    this.ended = new Promise((resolve) => {
-      socket.on("close", () => {
-        this.#cancelTick?.();
-        release?.();
-        this.ending ??= setup.afterwards;
-        for (const { sent } of this.#toSay.splice(0)) sent(clock.nowMs());
-        resolve(this.ending);
-      });
-    });
-    socket.on("error", (error) => this.violations.push(error.message));
-    socket.on("message", (data, isBinary) => {
-      const receive = () => this.#receive(data.toString(), isBinary);
-      if (setup.latencyMs > 0) clock.after(setup.latencyMs, receive);
-      else receive();
-    });
-
-    socket.send(JSON.stringify({ event: "connected", protocol: "Call", version: "1.0.0" }));
-    const mediaFormat = { encoding: "audio/x-mulaw", sampleRate: 8000, channels: 1 };
-    this.#send("start", {
-      start: { accountSid, callSid, streamSid, tracks: ["inbound"], customParameters: {}, mediaFormat },
-    });
-    this.#tick();
+    this.#cancelTick = clock.after(0, () => this.#tick());
   }
 
   get isPlaying(): boolean {
-    return !this.#playback.isEmpty;
+    return this.link?.isPlaying ?? false;
   }
 
-  /** The caller's track and the agent's, as the caller heard them. */
+  /** What the party said, and what they heard. */
   get recording(): Float32Array[] {
     return this.#tracks.map(concat);
   }
 
-  /** Resolves once the audio has gone out, or the call has ended. */
+  /** Resolves once the audio has gone out or been hushed, or the call has ended. */
   async speak(samples: Float32Array): Promise<Spoken> {
-    const nowMs = this.setup.clock.nowMs();
+    const nowMs = this.clock.nowMs();
     const frames = this.ending ? [] : framesOf(samples);
     const sentAtMs = await Promise.all(
       frames.map((frame) => new Promise<number>((sent) => this.#toSay.push({ frame, sent }))),
@@ -98,73 +82,45 @@ export class FarEnd {
     return { startMs: sentAtMs[first] ?? nowMs, endMs: sentAtMs[last] ?? nowMs };
   }
 
-  press(digit: string): void {
-    this.#send("dtmf", { dtmf: { track: "inbound_track", digit } });
+  /** Drops what is still to be said, as a menu does when a key is pressed. */
+  hush(): void {
+    for (const { sent } of this.#toSay.splice(0)) sent(this.clock.nowMs());
+  }
+
+  press(key: string): void {
+    this.link?.key?.(key);
   }
 
   /** Sends a frame as it is, to try the server with one that Twilio would not send. */
   inject(frame: string | Uint8Array): void {
-    this.socket.send(frame);
+    this.link?.inject?.(frame);
   }
 
   hangUp(ending: Ending = { verb: "CallerLeft" }): void {
-    this.ending ??= ending;
-    this.#send("stop", { stop: { accountSid: this.setup.accountSid, callSid: this.setup.callSid } });
-    this.socket.close();
+    if (this.ending) return;
+    this.ending = ending;
+    this.#cancelTick();
+    this.hush();
+    this.onHangUp(ending);
   }
 
   /** The connection is lost with no warning. */
   drop(): void {
-    this.ending ??= { verb: "CallerLeft" };
-    this.socket.terminate();
-  }
-
-  #send(event: string, fields: object): void {
-    if (this.socket.readyState !== this.socket.OPEN) return;
-    const { streamSid } = this.setup;
-    this.socket.send(JSON.stringify({ event, sequenceNumber: String(++this.#sequence), ...fields, streamSid }));
-  }
-
-  #receive(text: string, isBinary: boolean): void {
-    try {
-      if (isBinary) throw new Error("it is binary");
-      const frame = outboundFrame.parse(JSON.parse(text));
-      if (frame.streamSid !== this.setup.streamSid) throw new Error("its streamSid is wrong");
-      if (frame.event === "clear") this.#playback.clear();
-      else if (frame.event === "mark") this.#playback.add(frame.mark.name);
-      else this.#playback.add(decodeMulaw(Buffer.from(frame.media.payload, "base64")));
-    } catch (error) {
-      this.violations.push(`Twilio would refuse ${text.slice(0, 80)}: ${causeOf(error)}`);
-    }
+    this.link?.drop?.();
+    this.hangUp();
   }
 
   #tick(): void {
-    const { clock } = this.setup;
-    const nowMs = clock.nowMs();
-    const [callerTrack, agentTrack] = this.#tracks;
+    const nowMs = this.clock.nowMs();
+    const [saidTrack, heardTrack] = this.#tracks;
     const next = this.#toSay.shift();
-    const said = next?.frame ?? new Float32Array(FRAME_SAMPLES);
-    const timestamp = String(callerTrack.length * FRAME_MS);
-    const payload = Buffer.from(encodeMulaw(said)).toString("base64");
-    this.#send("media", { media: { track: "inbound", chunk: String(callerTrack.push(said)), timestamp, payload } });
+    const said = next?.frame ?? SILENCE;
+    const heard = this.link?.exchange?.(said) ?? SILENCE;
+    saidTrack.push(said);
+    heardTrack.push(heard);
     next?.sent(nowMs);
-
-    const played = this.#playback.play(FRAME_SAMPLES);
-    agentTrack.push(played);
-    if (isAudible(played)) this.audibleAtMs.push(nowMs);
-    this.#cancelTick = clock.after(this.#startMs + callerTrack.length * FRAME_MS - nowMs, () => this.#tick());
-  }
-
-  /** A pong shows that the server has read all that we sent, and that we have read all that it had sent by then. */
-  #roundTrip(): Promise<void> {
-    const { socket } = this;
-    return new Promise((resolve) => {
-      const finish = () => {
-        socket.off("pong", finish).off("close", finish);
-        resolve();
-      };
-      socket.on("pong", finish).on("close", finish);
-      if (socket.readyState === socket.OPEN) socket.ping();
-    });
+    if (isAudible(heard)) this.audibleAtMs.push(nowMs);
+    this.#cancelTick = this.clock.after(this.#startMs + saidTrack.length * FRAME_MS - nowMs, () => this.#tick());
+    this.emit("audio", heard);
   }
 }

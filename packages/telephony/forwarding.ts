@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { WebSocket } from "ws";
-import { causeOf } from "#core";
+import { causeOf, type IncomingCall } from "#core";
 import type { Peers } from "./parts.ts";
 import { asSocketUrl } from "./requests.ts";
 
@@ -39,8 +39,8 @@ export class Forwarding {
   }
 
   /** Has another server take a new call. False if this one is to take it. */
-  divert(reply: FastifyReply, body: string | Buffer): Promise<boolean> {
-    return this.#post((peers) => peers.divert(), reply, body);
+  divert(call: IncomingCall, reply: FastifyReply, body: string | Buffer): Promise<boolean> {
+    return this.#post((peers) => peers.divert(call), reply, body);
   }
 
   /** The same stream, opened on its owner. */

@@ -1,4 +1,4 @@
-import type { CarrierCall, Clock, Switchboard } from "#core";
+import type { CarrierCall, Clock, IncomingCall, Switchboard } from "#core";
 
 /** The other servers behind the same public address. */
 export interface Peers {
@@ -7,7 +7,7 @@ export interface Peers {
   /** The address of a live, registered server. */
   locate(serverId: string): Promise<string | undefined>;
   /** The server that should take a new call, when this one should not. */
-  divert(): Promise<string | undefined>;
+  divert(call: IncomingCall): Promise<string | undefined>;
   /** Told of each stream that passes through this server, which breaks if it stops before `ended`. */
   onRelay(ended: Promise<void>): void;
 }

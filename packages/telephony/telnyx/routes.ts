@@ -83,8 +83,9 @@ export async function telnyxRoutes(app: FastifyInstance, parts: CarrierParts & {
     const state = stateOf(payload.client_state);
     if (type === "call.initiated" && payload.direction === "incoming" && !seen.has(carrierId)) {
       seen.add(carrierId);
-      if (await forwarding.divert(reply, body)) return reply;
-      await admit({ carrierId, from, to, vars: varsOf(request) }, baseOf(request, settings.publicUrl));
+      const call = { carrierId, from, to, vars: varsOf(request) };
+      if (await forwarding.divert(call, reply, body)) return reply;
+      await admit(call, baseOf(request, settings.publicUrl));
     } else if (
       (state?.step === "streaming" && ["streaming.stopped", "streaming.failed"].includes(type)) ||
       (state?.step === "unserved" && type === "call.answered")

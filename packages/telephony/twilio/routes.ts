@@ -87,13 +87,15 @@ export async function twilioRoutes(app: FastifyInstance, parts: CarrierParts & {
     const { data } = callForm.safeParse(request.body);
     if (!data) return refuse(reply, 400, "The form has no CallSid.");
     const { CallSid: carrierId, From: from, To: to } = data;
+    const call = { carrierId, from, to, ...more };
     const isKnown = () => answers.has(carrierId) || placedCalls.has(carrierId);
-    if (!isKnown() && (await forwarding.divert(reply, stringify(request.body as ParsedUrlQueryInput)))) return reply;
+    if (!isKnown() && (await forwarding.divert(call, reply, stringify(request.body as ParsedUrlQueryInput))))
+      return reply;
 
     // Twilio retries a webhook whose answer it missed. And a signature has no time in it, so anyone could send it again.
     if (!isKnown()) {
       const accountSid = data.AccountSid || settings.accountSid;
-      answers.set(carrierId, admit({ carrierId, from, to, ...more }, accountSid, baseOf(request, settings.publicUrl)));
+      answers.set(carrierId, admit(call, accountSid, baseOf(request, settings.publicUrl)));
     }
     const twiml = await answers.get(carrierId);
     const line = lines.get(carrierId);
