@@ -10,10 +10,14 @@ export interface Database {
   db: Db;
   /** Resolves once all that has been committed would survive a power cut. */
   durable(): Promise<void>;
+  close(): Promise<void>;
 }
 
-export async function migrate(db: Db): Promise<void> {
-  const { error } = await new Migrator({ db, provider: { getMigrations: async () => MIGRATIONS } }).migrateToLatest();
+export async function migrate(db: Db, migrationTableSchema?: string): Promise<void> {
+  const provider = { getMigrations: async () => MIGRATIONS };
+  const { error } = await new Migrator({ db, provider, migrationTableSchema }).migrateToLatest();
   if (!error) return;
-  throw causeOf(error).includes("is missing") ? new Error("another version of sealine wrote it") : error;
+  throw causeOf(error).includes("is missing")
+    ? new Error("another version of sealine, or another program, wrote it")
+    : error;
 }

@@ -20,10 +20,12 @@ export async function openPostgres(url: string): Promise<Database> {
   pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
   const db = new Kysely<Tables>({ dialect: new PostgresDialect({ pool }) });
   try {
-    await migrate(db);
-    return { db, durable: async () => {} };
+    // Unless it is told the schema, the migrator takes another schema's tables for ours.
+    const { rows } = await pool.query("select current_schema()");
+    await migrate(db, rows[0].current_schema ?? undefined);
+    return { db, durable: async () => {}, close: () => db.destroy() };
   } catch (error) {
-    await db.destroy();
+    await pool.end();
     const cause = causeOf(error instanceof AggregateError ? error.errors[0] : error);
     throw new Error(`Cannot open the database that DATABASE_URL names: ${cause}.`);
   }

@@ -1,54 +1,64 @@
 import { existsSync } from "node:fs";
-import { appendFile, mkdir, open } from "node:fs/promises";
-import { dirname } from "node:path";
+import { appendFile, mkdir, open, realpath } from "node:fs/promises";
+import { basename, dirname, join } from "node:path";
 import { Kysely, SqliteDialect } from "kysely";
 import Sqlite from "libsql";
 import { causeOf } from "#core";
-import { type Database, migrate } from "./database.ts";
+import { type Database, type Db, migrate } from "./database.ts";
 import type { Tables } from "./schema.ts";
+import { statementsOf } from "./sqlite-statements.ts";
 
-const MAX_KEPT_STATEMENTS = 200;
+/** One connection for each file. A second would block the event loop while it waited for the first to go on. */
+const connections = new Map<string, { opened: Promise<Db>; users: number }>();
 
-/** A statement's memory is freed only when it is collected, and the collector does not know how much that is. */
-function reusingStatements(file: Sqlite.Database) {
-  const kept = new Map<string, Sqlite.Statement>();
+async function connect(path: string): Promise<Db> {
+  // Transcripts are personal data, and SQLite gives its side files the same mode.
+  if (!existsSync(path)) await appendFile(path, "", { mode: 0o600 });
+  const file = new Sqlite(path);
+  try {
+    // Writes block the event loop. In this mode a commit does not wait for the disk, and survives a killed process.
+    file.exec("pragma busy_timeout = 2000; pragma journal_mode = wal; pragma synchronous = normal");
+    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: statementsOf(file) }) });
+    // Another process may be starting on the same file.
+    file.exec("begin immediate");
+    await migrate(db);
+    file.exec("commit");
+    return db;
+  } catch (error) {
+    if (file.inTransaction) file.exec("rollback");
+    file.close();
+    throw error;
+  }
+}
+
+async function share(path: string): Promise<Database> {
+  const connection = connections.get(path) ?? { opened: connect(path), users: 0 };
+  connections.set(path, connection);
+  connection.users++;
+  const db = await connection.opened.catch((error) => {
+    connections.delete(path);
+    throw error;
+  });
   return {
-    close: () => void file.close(),
-    prepare(text: string) {
-      if (kept.size >= MAX_KEPT_STATEMENTS) kept.clear();
-      const statement = kept.get(text) ?? file.prepare(text);
-      kept.set(text, statement);
-      return statement;
+    db,
+    async durable() {
+      const log = await open(`${path}-wal`, "r+");
+      await log.datasync().finally(() => log.close());
+    },
+    async close() {
+      if (--connection.users > 0) return;
+      connections.delete(path);
+      await db.destroy();
     },
   };
 }
 
 /** Opens a SQLite file, creating it if need be, and brings its tables up to date. */
 export async function openSqlite(path: string): Promise<Database> {
-  let file: Sqlite.Database | undefined;
   try {
-    // Transcripts are personal data. SQLite gives its side files the same mode.
     await mkdir(dirname(path), { recursive: true, mode: 0o700 });
-    // Closing a file drops every lock that this process has on it, so one that exists is left to SQLite.
-    if (!existsSync(path)) await appendFile(path, "", { mode: 0o600 });
-    file = new Sqlite(path);
-    // Writes block the event loop. In this mode a commit does not wait for the disk, and survives a killed process.
-    file.exec("pragma busy_timeout = 2000; pragma journal_mode = wal; pragma synchronous = normal");
-    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: reusingStatements(file) }) });
-    // Another process may be starting on the same file.
-    file.exec("begin immediate");
-    await migrate(db);
-    file.exec("commit");
-    return {
-      db,
-      async durable() {
-        const log = await open(`${path}-wal`, "r+");
-        await log.datasync().finally(() => log.close());
-      },
-    };
+    return await share(join(await realpath(dirname(path)), basename(path)));
   } catch (error) {
-    if (file?.inTransaction) file.exec("rollback");
-    file?.close();
     throw new Error(`Cannot open the call log ${path}: ${causeOf(error)}.`);
   }
 }

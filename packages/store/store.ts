@@ -9,12 +9,10 @@ import { plain } from "./plain.ts";
 /** All that sealine keeps: in PostgreSQL if there is a `databaseUrl`, and otherwise in SQLite in a data folder. */
 export class Store implements Database {
   readonly db: Db;
-  readonly durable: () => Promise<void>;
   readonly #closing = new AbortController();
 
-  private constructor({ db, durable }: Database) {
-    this.db = db;
-    this.durable = durable;
+  private constructor(private readonly database: Database) {
+    this.db = database.db;
   }
 
   static async open(dataDir: string, options: { create?: boolean; databaseUrl?: string } = {}): Promise<Store> {
@@ -74,8 +72,13 @@ export class Store implements Database {
     return rows.map(({ event }) => JSON.parse(event));
   }
 
-  close(): Promise<void> {
+  durable(): Promise<void> {
+    return this.database.durable();
+  }
+
+  async close(): Promise<void> {
+    if (this.#closing.signal.aborted) return;
     this.#closing.abort();
-    return this.db.destroy();
+    await this.database.close();
   }
 }
