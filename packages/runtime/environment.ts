@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import type { EndpointSettings } from "#agent";
 import type { ChatEndpoint } from "#providers";
-import type { TwilioSettings } from "#telephony";
+import type { CarrierSettings, TwilioSettings } from "#telephony";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -48,6 +48,31 @@ export function twilioSettingsOf(env: Environment): TwilioSettings {
     apiUrl: readUrl(env, "TWILIO_API_URL"),
     // People paste the whole webhook here.
     publicUrl: readUrl(env, "SEALINE_PUBLIC_URL")?.replace(/\/(twilio|telnyx)\/voice$/, ""),
+  };
+}
+
+export function carrierSettingsOf(env: Environment): CarrierSettings {
+  const twilio = twilioSettingsOf(env);
+  const telnyxName = ["TELNYX_PUBLIC_KEY", "TELNYX_API_KEY"].find((name) => read(env, name));
+  const port = readNumber(env, "AUDIOSOCKET_PORT", "a port", (value) => Number.isInteger(value) && value < 65_536);
+  const along = (other: string, name: string) => read(env, name) ?? fail(`${other} is set, so ${name} must be too.`);
+  return {
+    twilio,
+    ...(telnyxName && {
+      telnyx: {
+        publicKey: along(telnyxName, "TELNYX_PUBLIC_KEY"),
+        apiKey: along(telnyxName, "TELNYX_API_KEY"),
+        apiUrl: readUrl(env, "TELNYX_API_URL"),
+        publicUrl: twilio.publicUrl,
+      },
+    }),
+    ...(port && {
+      audioSocket: {
+        port,
+        host: read(env, "AUDIOSOCKET_HOST"),
+        secret: along("AUDIOSOCKET_PORT", "AUDIOSOCKET_SECRET"),
+      },
+    }),
   };
 }
 

@@ -1,60 +1,87 @@
 import { allFiles } from "#agent";
-import { realClock } from "#core";
+import { type Carrier, type Clock, causeOf, realClock } from "#core";
+import { type Desk, Dialer, type Sender } from "#dialer";
 import type { InferenceOptions } from "#inference";
-import { Store } from "#store";
-import { type Environment, modelsDirOf, twilioSettingsOf } from "./environment.ts";
+import type { Store } from "#store";
+import { type TwilioSettings, twilioCarrier } from "#telephony";
+import { openDesk } from "./desk.ts";
+import { carrierSettingsOf, type Environment, modelsDirOf, serverSettingsOf } from "./environment.ts";
 import { Host } from "./host.ts";
 import { loadAgent } from "./load-agent.ts";
 import { Server, type ServerParts } from "./server.ts";
 import { EmbeddedSpeech } from "./speech.ts";
 
-export interface ServeOptions extends Pick<ServerParts, "logger" | "onEvent">, Pick<InferenceOptions, "onProgress"> {
+export interface ServeOptions
+  extends Pick<ServerParts, "logger" | "onEvent" | "clock">,
+    Pick<InferenceOptions, "onProgress"> {
   /** Agents' folders. */
   agents: readonly string[];
   port?: number;
   host?: string;
   dataDir?: string;
   env?: Environment;
+  /** Delivers results. Without it they stay in the outbox. */
+  send?: Sender;
+  /** For one job: it takes no callers, and dials only what `dial` names. */
+  temporary?: boolean;
+  /** Models that the caller has loaded, and will close. */
+  speech?: EmbeddedSpeech;
 }
 
 export interface Service {
   url: string;
   /** What is served, for a start-up message. */
   agents: { name: string; numbers: string[] }[];
+  desk: Desk;
+  store: Store;
+  /** Why it places no calls, if it does not. */
+  cannotDial?: string;
+  /** Has a temporary service work on this task or campaign. */
+  dial(id: string): void;
   /** Live calls get `drainMs` to finish, and then go to their fallback. */
   close(drainMs?: number): Promise<void>;
 }
 
-/** Answers calls until it is closed. It resolves once the models are warm. */
+function carrierOf(settings: TwilioSettings, clock: Clock): { carrier?: Carrier; cannotDial?: string } {
+  try {
+    return { carrier: twilioCarrier(settings, clock) };
+  } catch (error) {
+    return { cannotDial: causeOf(error) };
+  }
+}
+
+/** Answers and places calls until it is closed. It resolves once the models are warm. */
 export async function serve(options: ServeOptions): Promise<Service> {
-  const {
-    port = 8080,
-    host = "0.0.0.0",
-    dataDir = ".sealine",
-    env = process.env,
-    logger,
-    onEvent,
-    onProgress,
-  } = options;
-  const twilio = twilioSettingsOf(env);
+  const { port = 8080, host = "0.0.0.0", dataDir = ".sealine", env = process.env, clock = realClock() } = options;
+  const { logger, onEvent, onProgress, send, temporary } = options;
+  const settings = carrierSettingsOf(env);
+  const { serverUrl, ...limits } = serverSettingsOf(env);
+  const { carrier, cannotDial } = carrierOf(settings.twilio, clock);
   const agents = await allFiles(options.agents.map(loadAgent));
-  const clock = realClock();
-  const store = await Store.open(dataDir);
-  const speech = new EmbeddedSpeech({
-    modelsDir: modelsDirOf(env),
-    onProgress,
-    onRestart: (worker, cause) => logger?.warn({ worker }, `Replaced a model worker: ${cause}`),
-  });
-  const release = () => Promise.all([speech.close(), store.close()]);
+  const onProblem = (message: string) => logger?.warn(message);
+  const { desk, store, ledger, close } = await openDesk({ agents, dataDir, env, clock, onProblem });
+  const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
+
+  const onRestart = (worker: string, cause: string) => logger?.warn({ worker }, `Replaced a model worker: ${cause}`);
+  const speech = options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(env), onProgress, onRestart });
+  const release = () => Promise.all([options.speech ? undefined : speech.close(), close()]);
   const onVoiceFallback = (cause: string) => logger?.warn(`The embedded voice took over: ${cause}`);
   const onRecognizerFallback = (cause: string) => logger?.warn(`The embedded recogniser took over: ${cause}`);
   const hostOf: ServerParts["hostOf"] = (agent) =>
     Host.prepare(agent, { speech, clock, env, onVoiceFallback, onRecognizerFallback });
   try {
-    const server = await Server.start({ agents, hostOf, store, twilio, host, port, logger, onEvent });
+    const address = { host, port, serverUrl };
+    const server = await Server.start({
+      ...{ ...settings, ...address, agents, hostOf, store, dialer, clock, logger, onEvent },
+      answers: !temporary,
+    });
     return {
       url: server.url,
       agents: agents.map(({ name, numbers }) => ({ name, numbers })),
+      desk,
+      store,
+      cannotDial,
+      dial: (id) => dialer.dial(id),
       async close(drainMs) {
         await server.close(drainMs);
         await release();

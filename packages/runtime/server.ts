@@ -1,39 +1,36 @@
 import type { AddressInfo } from "node:net";
+import { hostname } from "node:os";
 import { setTimeout as delay } from "node:timers/promises";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import type { Agent } from "#agent";
-import { type Answer, type Call, type CallEvent, causeOf, type IncomingCall, type LogSink } from "#core";
-import type { Store } from "#store";
-import { type TwilioSettings, twilioRoutes } from "#telephony";
-import { TAKE_MESSAGE } from "./built-in-tools.ts";
+import { type Clock, realClock } from "#core";
+import type { Dialer } from "#dialer";
+import { type CarrierSettings, carriers, type Peers } from "#telephony";
 import type { Host } from "./host.ts";
-import { routerOf } from "./routing.ts";
+import { Reception, type ReceptionParts } from "./reception.ts";
 
-export interface ServerParts {
-  agents: readonly Agent[];
+const DRAIN_LOOK_MS = 50;
+
+export interface ServerParts extends CarrierSettings, Omit<ReceptionParts, "clock"> {
   hostOf(agent: Agent): Promise<Host>;
-  store: Store | undefined;
-  twilio: TwilioSettings;
   host: string;
   port: number;
+  /** Where other servers reach this one. By default, the address that it listens on. */
+  serverUrl?: string;
+  clock?: Clock;
   logger?: FastifyBaseLogger;
-  /** Sees each event of each call as it is logged. */
-  onEvent?(event: CallEvent, callId: string): void;
-  onCall?(call: Call): void;
 }
 
-/** The public port: it takes calls from the carrier, and gives each to its agent. */
+/** The public port, from its start to the end of its last call. */
 export class Server {
   readonly #app: FastifyInstance;
-  readonly #route: (to: string) => Agent | undefined;
-  readonly #calls = new Set<Call>();
-  /** Empty while the models load, and again once the server is stopping. */
-  readonly #hosts = new Map<Agent, Host>();
-
+  readonly #reception: Reception;
+  readonly #clock: Clock;
+  /** Other servers' streams that pass through this one. */
+  #relays = 0;
   #prepared: Promise<Host>[] = [];
 
   private constructor(private readonly parts: ServerParts) {
-    this.#route = routerOf(parts.agents);
     // A request's path holds a stream token, so it stays out of the log. Forwarded headers only name a URL to be signed.
     this.#app = Fastify({
       loggerInstance: parts.logger,
@@ -41,18 +38,27 @@ export class Server {
       trustProxy: true,
       forceCloseConnections: true,
     });
+    this.#clock = parts.clock ?? realClock();
+    this.#reception = new Reception({ ...parts, clock: this.#clock }, this.#app.log);
     this.#app.get("/healthz", (_, reply) =>
-      this.#hosts.size > 0 ? reply.send("ok") : reply.code(503).send("not ready"),
+      this.#reception.isOpen ? reply.send("ok") : reply.code(503).send("not ready"),
     );
   }
 
-  /** Listens at once, so that calls go to their fallback while the models load, and resolves when they are warm. */
+  /** Listens at once, so that calls go elsewhere while the models load, and resolves when they are warm. */
   static async start(parts: ServerParts): Promise<Server> {
     const server = new Server(parts);
+    const reception = server.#reception;
     try {
       await server.#listen();
       server.#prepared = parts.agents.map(parts.hostOf);
-      for (const host of await Promise.all(server.#prepared)) server.#hosts.set(host.agent, host);
+      for (const host of await Promise.all(server.#prepared)) reception.hosts.set(host.agent.name, host);
+      await parts.dialer?.start({
+        url: parts.serverUrl ?? server.#urlWith(hostname()),
+        answers: parts.answers === false ? [] : [...reception.hosts.keys()],
+        busy: () => reception.busy,
+      });
+      reception.isOpen = true;
       return server;
     } catch (error) {
       await server.close();
@@ -61,74 +67,58 @@ export class Server {
   }
 
   get url(): string {
-    const { address, port } = this.#app.server.address() as AddressInfo;
-    const host = ["0.0.0.0", "::"].includes(address) ? "127.0.0.1" : address;
-    return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+    return this.#urlWith("127.0.0.1");
   }
 
   get liveCalls(): number {
-    return this.#calls.size;
+    return this.#reception.calls.size;
   }
 
-  /** New calls go to their fallback from now on. Live ones get `drainMs` to finish, and then follow them. */
+  /** New calls go elsewhere from now on, and none is placed. Those under way get `drainMs` to finish. */
   async close(drainMs = 0): Promise<void> {
-    this.#hosts.clear();
-    const allEnded = () => Promise.all([...this.#calls].map((call) => call.ended));
-    await Promise.race([allEnded(), delay(drainMs, undefined, { ref: false })]);
-    for (const call of this.#calls) call.closed("The server stopped.");
-    await Promise.all([this.#app.close(), allEnded()]);
+    const { dialer } = this.parts;
+    const deadlineMs = performance.now() + drainMs;
+    this.#reception.isOpen = false;
+    await dialer?.drain();
+    while (this.#reception.busy + this.#relays + (dialer?.ringing ?? 0) > 0 && performance.now() < deadlineMs)
+      await delay(DRAIN_LOOK_MS);
+    await Promise.all([this.#reception.endAll(), this.#app.close()]);
+    await this.#reception.endAll();
+    await dialer?.close();
     await Promise.allSettled(this.#prepared.map(async (host) => (await host).close()));
   }
 
+  #urlWith(nameForAnyAddress: string): string {
+    const { address, port } = this.#app.server.address() as AddressInfo;
+    const host = ["0.0.0.0", "::"].includes(address) ? nameForAnyAddress : address;
+    return `http://${host.includes(":") ? `[${host}]` : host}:${port}`;
+  }
+
+  #peersOf(dialer: Dialer): Peers {
+    return {
+      serverId: dialer.serverId,
+      locate: async (serverId) => (await dialer.peers()).find(({ id }) => id === serverId)?.url,
+      divert: (call) => this.#reception.divert(dialer, call),
+      onRelay: (ended) => {
+        this.#relays++;
+        void ended.then(() => this.#relays--);
+      },
+    };
+  }
+
   async #listen(): Promise<void> {
-    const { twilio, host, port } = this.parts;
-    await this.#app.register(twilioRoutes, { settings: twilio, switchboard: (call) => this.#answer(call) });
+    const { twilio, telnyx, audioSocket, dialer, host, port } = this.parts;
+    await this.#app.register(carriers, {
+      twilio,
+      telnyx,
+      audioSocket,
+      clock: this.#clock,
+      switchboard: (call) => this.#reception.answer(call),
+      onReport: dialer?.status.bind(dialer),
+      peers: dialer && this.#peersOf(dialer),
+    });
     await this.#app.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {
       throw error.code === "EADDRINUSE" ? new Error(`Port ${port} is in use. Choose another with --port.`) : error;
     });
-  }
-
-  async #answer(incoming: IncomingCall): Promise<Answer | undefined> {
-    const { log } = this.#app;
-    const agent = this.#route(incoming.to);
-    if (!agent) {
-      log.warn({ to: incoming.to }, 'Rejected a call, because no agent lists its number under "numbers".');
-      return undefined;
-    }
-    const host = this.#hosts.get(agent);
-    if (!host) return { fallback: agent.fallback };
-    const info = await host.admit(incoming, (error) =>
-      log.warn({ agent: agent.name }, `onCallStart failed: ${causeOf(error)}`),
-    );
-    return {
-      fallback: agent.fallback,
-      connect: (line) => {
-        const call = host.answer(info, line, this.#sinkOf(info.callId));
-        this.#calls.add(call);
-        void call.ended.then(() => this.#calls.delete(call));
-        this.parts.onCall?.(call);
-        return call;
-      },
-    };
-  }
-
-  #sinkOf(callId: string): LogSink {
-    const log = this.#app.log.child({ callId });
-    const writer = this.parts.store?.writer(callId, (error) => log.error(`Cannot store the call: ${causeOf(error)}`));
-    return {
-      append: (event) => {
-        writer?.append(event);
-        if (event.type === "call_start") log.info({ agent: event.agent }, "Call started");
-        if (event.type === "call_end") log.info({ outcome: event.outcome, durationMs: event.atMs }, "Call ended");
-        if (event.type === "fault") log.error(`The ${event.part} failed: ${event.cause}`);
-        if (event.type === "restart" && event.cause) log.warn(`The fallback model took over: ${event.cause}`);
-        if (event.type === "tool_start" && event.name === TAKE_MESSAGE)
-          log.info('Took a message. "sealine messages" shows it');
-        if (event.type === "round_end" && event.error) log.error(`A reply failed: ${event.error}`);
-        // The observer runs outside the loop's step, which it must not be able to break.
-        if (this.parts.onEvent) queueMicrotask(() => this.parts.onEvent?.(event, callId));
-      },
-      flush: async () => writer?.flush(),
-    };
   }
 }
