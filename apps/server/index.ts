@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { pino } from "pino";
-import { type ServeOptions, serve } from "#runtime";
+import { type ServeOptions, serve, webhookSender } from "#runtime";
 
 /** Orchestrators commonly kill a process 30 s after they ask it to stop. */
 const DRAIN_MS = 25_000;
@@ -28,7 +28,7 @@ export async function runServer(options: Omit<ServeOptions, "logger">): Promise<
   );
   // A stray rejection in one agent's tools must not end everyone's calls.
   process.on("unhandledRejection", (error) => logger.error({ err: error }, "Unhandled rejection"));
-  const service = await serve({ ...options, logger });
+  const service = await serve({ ...options, logger, send: webhookSender(process.env) });
   for (const { name, numbers } of service.agents) logger.info(`${name} answers ${numbers.join(", ") || "any number"}`);
   if (!process.env.TWILIO_AUTH_TOKEN) logger.warn("Calls are refused until TWILIO_AUTH_TOKEN is set.");
   logger.info({ url: service.url }, "Ready. Point your number's voice webhook at /twilio/voice");

@@ -13,3 +13,4 @@ export { loadScenarios } from "./scenario-files.ts";
 export { type ServeOptions, type Service, serve } from "./serve.ts";
 export { type SimulateOptions, type SimulationResult, simulate } from "./simulate.ts";
 export { EmbeddedSpeech, type Speech } from "./speech.ts";
+export { webhookSender } from "./webhooks.ts";
