@@ -6,6 +6,7 @@ import { readChannel } from "#runtime";
 
 const callFile = z.object({
   audio: z.string(),
+  caller: z.object({ speaker_id: z.coerce.string() }).optional(),
   segments: z.array(
     z.object({ speaker: z.string(), channel: z.number(), start: z.number(), end: z.number(), words: z.string() }),
   ),
@@ -26,6 +27,8 @@ export interface RecordedTurn {
 
 export interface RecordedCall {
   name: string;
+  /** Who called. Without an id, each call counts as another person's. */
+  caller: string;
   audioFile: string;
   callerChannel: number;
   turns: RecordedTurn[];
@@ -49,6 +52,7 @@ async function readCall(folder: string, name: string): Promise<RecordedCall> {
     Math.max(0, Math.round((seconds * 1000 + marginMs) * SAMPLES_PER_MS));
   return {
     name: name.replace(/\.json$/, ""),
+    caller: data.caller?.speaker_id ?? name,
     audioFile,
     callerChannel,
     turns: turns.map(({ start, end, ...turn }, index) => ({

@@ -60,6 +60,74 @@ test("FR-08: mm-hm pauses the reply, which then goes on from the cut word", asyn
   expect(call.events("turn")).toHaveLength(1);
 });
 
+test("FR-08: mm-hm over the end of a question is no answer, and wait stops the reply", async () => {
+  const question = await answeredCall({ script: [{ say: `${words("A", 10)}. Shall I book?` }] });
+  await question.say("book it please");
+  await question.untilAudible();
+  await question.wait(2300);
+  await question.say("mm-hm");
+  await question.wait(3000);
+  expect(question.events("turn")).toHaveLength(1);
+
+  const call = await intoLongReply(1500);
+  await call.say("wait");
+  await call.untilQuiet();
+  expect(call.heard()).toMatch(/ B\d Yes\?$/);
+});
+
+test.each([
+  ["a lasting noise", 1, 6000, 0],
+  ["barking", 10, 300, 400],
+])("%s does not keep the agent paused, and words still stop it", async (_, count, noiseMs, gapMs) => {
+  const call = await intoLongReply(800);
+  for (let bark = 0; bark < count; bark++) {
+    await call.cough(noiseMs);
+    await call.wait(gapMs);
+  }
+  expect(call.heard()).toContain("B10. C1 C2");
+  expect(call.events("cut")).toEqual([]);
+  await call.say("wait");
+  await call.untilQuiet();
+  expect(call.heard()).toMatch(/ C\d+ Yes\?$/);
+});
+
+test("long speech keeps the agent paused when the recogniser gives no words until the pause", async () => {
+  const recognizer = () => ({
+    open(emit) {
+      const settle = () => emit({ text: "tell me everything please", confidence: 0.9, settled: true });
+      return { hear() {}, steer() {}, settle, reset() {}, close() {} };
+    },
+  });
+  const call = await intoLongReply(800, { recognizer });
+  const onsetMs = call.clock.nowMs();
+  await call.cough(5000);
+  expect(call.audibleAtMs.at(-1) - onsetMs).toBeLessThan(250);
+});
+
+test.each([
+  ["a hum", 0.6, 0],
+  ["a hum", 0.9, 1],
+  ["a vowel", 0.6, 1],
+])("words read into %s with a confidence of %d end the reply %i times", async (sound, confidence, cuts) => {
+  let heard = { text: "tell me everything please", confidence: 0.9 };
+  const recognizer = () => ({
+    open: (emit) => ({
+      hear() {},
+      steer() {},
+      settle: () => emit({ ...heard, settled: true }),
+      reset() {},
+      close() {},
+    }),
+  });
+  const call = await intoLongReply(1500, { recognizer });
+  heard = { text: "Oh, no.", confidence };
+  const tone = (hz, index) => Math.sin((2 * Math.PI * hz * index) / 8000);
+  const formant = sound === "a vowel" ? 0.4 : 0;
+  await call.play(Float32Array.from({ length: 4000 }, (_, i) => 0.6 * tone(200, i) + formant * tone(1200, i)));
+  await call.wait(1000);
+  expect(call.events("cut")).toHaveLength(cuts);
+});
+
 test.each([
   [700, []],
   [2300, ["yes"]],

@@ -44,6 +44,20 @@ test("FR-02: digits dictated in groups are one turn", async () => {
   expect(call.events("turn")).toMatchObject([{ text: "four one five five five five zero one two three" }]);
 });
 
+test("FR-02: a plain no in place of the digits is answered quickly", async () => {
+  const call = await answeredCall({ greeting: "Can I have your phone number?" });
+  expect(await delayAfter(call, call.say("no"))).toBeLessThan(700);
+});
+
+test("dictation that the recogniser has no words for yet stays one turn", async () => {
+  const call = await answeredCall({ greeting: "How do you spell that?" });
+  await call.cough(300);
+  await call.wait(900);
+  await call.say("b y r");
+  await call.untilQuiet();
+  expect(call.events("speak_end")).toMatchObject([{ text: "b y r" }]);
+});
+
 test.each([
   ["within the turn", "book it for", "book it for Friday"],
   ["after the turn has ended", "book it please", "Friday"],

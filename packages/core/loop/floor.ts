@@ -1,4 +1,3 @@
-import { isBackchannel, isFarewell, saysYes } from "#language";
 import type { Keyed, Perceived, Said } from "../events.ts";
 import { dropReply } from "./generation.ts";
 import type { CallState, Step } from "./state.ts";
@@ -20,12 +19,12 @@ function agentHasFloor({ generation, speech }: CallState): boolean {
 
 /** The open turn's words, unless they only acknowledge what the agent is saying. */
 export function meantWords(state: CallState): string {
-  const { words, overlapping, overtaking } = state.caller;
-  if (!overlapping) return words;
-  if (state.ending ?? state.generation?.finish) return isFarewell(words) ? "" : words;
-  if (!isBackchannel(words)) return words;
+  const { words, gist, overlapping, overtaking } = state.caller;
+  if (!overlapping || !gist) return words;
+  if (state.ending ?? state.generation?.finish) return gist.farewell || gist.doubtful ? "" : words;
+  if (!gist.backchannel) return gist.doubtful && agentHasFloor(state) && !overtaking ? "" : words;
   // A yes over the end of a question answers it. One from before the question does not.
-  return !agentHasFloor(state) && !overtaking && saysYes(words) ? words : "";
+  return !agentHasFloor(state) && !overtaking && gist.yes ? words : "";
 }
 
 /** Whether the agent must keep quiet. */
@@ -63,7 +62,7 @@ function endTurn(step: Step, said: Partial<Said>): void {
 }
 
 export function onPerceived(step: Step, event: Perceived): void {
-  const { state, nowMs } = step;
+  const { state, rules, nowMs } = step;
   const { caller } = state;
   // Words can also come with no onset before them, when a recogniser finishes late.
   const starts = event.type === "speak_start" || event.type === "speak_resume";
@@ -73,7 +72,11 @@ export function onPerceived(step: Step, event: Perceived): void {
     return;
   }
 
-  caller.words = event.text;
+  const { text, doubtful = false } = event;
+  const { replies } = rules;
+  const yes = !doubtful && replies.saysYes(text);
+  caller.words = text;
+  caller.gist = { backchannel: replies.isBackchannel(text), farewell: replies.isFarewell(text), yes, doubtful };
   caller.unsure = event.type !== "partial" && (event.confidence ?? 1) < SURE[state.noisy ? "noisy" : "quiet"];
   if (event.type !== "speak_end") {
     if (caller.floor === "quiet") caller.floor = "speaking";
@@ -84,9 +87,10 @@ export function onPerceived(step: Step, event: Perceived): void {
   }
   const meant = meantWords(state);
   if (meant) endTurn(step, { text: meant, unsure: caller.unsure });
-  else if (!caller.overtaking && saysYes(event.text)) caller.assent = { text: event.text, untilMs: nowMs + ASSENT_MS };
+  else if (!caller.overtaking && yes) caller.assent = { text, untilMs: nowMs + ASSENT_MS };
   caller.floor = "quiet";
   caller.words = "";
+  caller.gist = undefined;
   caller.unsure = false;
   caller.wordsRead = 0;
 }

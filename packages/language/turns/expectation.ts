@@ -12,53 +12,111 @@ export interface Expectation extends Omit<ValueSpec, "kind"> {
   secret?: boolean;
 }
 
-const ASKS_FOR =
-  /\b(?:what|which|(?:can|could|may) (?:i|we) (?:please )?(?:have|get|take|ask)|(?:can|could|would|will) you (?:please )?(?:give|tell|read|say|repeat|provide|confirm|enter)|please|i(?:'ll| will)? (?:just )?need|and your)\b/;
+/** Whether the answer comes a few characters or words at a time. */
+export function isDictated({ kind }: Expectation): boolean {
+  return kind === "digits" || kind === "spelling" || kind === "address";
+}
 
-/** The first match wins, so a narrower question comes before a broader one. */
-const SUBJECTS: readonly (readonly [RegExp, Expectation])[] = [
+type Rules = readonly (readonly [RegExp, Expectation])[];
+
+/** A polite frame around the real question, which then follows. */
+const FRAME =
+  /\b(?:(?:can|could|may) i (?:just )?(?:ask|check),|do you (?:know|remember|recall)(?= (?:what|which|when|where|who|how)\b))/g;
+const REQUEST =
+  /\b(?:(?:can|could|may) (?:i|we) (?:please |just )*(?:have|get|take|ask|confirm|check|verify|know|grab)|(?:(?:can|could|would|will) you|if you (?:can|could)) (?:please |just )*(?:give|tell|read|say|repeat|provide|confirm|verify|enter|share|describe)|please|(?:i|we)(?:'ll| will)? (?:just |also )?need|(?:tell|give) me)\b/;
+const QUESTION_WORD =
+  /\b(?:what|which|where|who|whose|why|how|when(?='s|\?| (?:is|are|was|were|do|does|did|have|can|could|should|will|would|suits|works|exactly)\b))\b/;
+const CLAUSE_START = String.raw`(?:^|[,:;—] ?|\b(?:and|so|but|okay|ok) )`;
+const POLAR = new RegExp(
+  String.raw`(?<=${CLAUSE_START})(?:(?:is|are|am|was|were|do|does|did|have|has|could|should|would)(?:n't)?|can|shall|will|may|any\w*) `,
+);
+/** "And your date of birth?" */
+const FRAGMENT = new RegExp(
+  String.raw`(?<=${CLAUSE_START})(?:your|the)(?: (?!(?:is|are|was|has|have|will)\b)[\w'-]+){1,5}(?:,? please)?\?`,
+);
+const SEEKS_AGREEMENT = /\b(?:right|correct|okay|ok|yes)\?|^(?:(?:and|so|okay|ok),? )*(?:you|that|it)\b/;
+
+/** The first match wins, so a narrower subject comes before a broader one. */
+const SUBJECTS: Rules = [
   [/\be-?mail\b/, { kind: "spelling" }],
-  [/\b(?:zip|postal code)\b/, { kind: "digits", length: 5 }],
+  [/\bzip\b/, { kind: "digits", length: 5 }],
+  [/\bpost(?:al)? ?code\b/, { kind: "spelling" }],
   [/\baddress\b/, { kind: "address" }],
-  [/\b(?:phone|mobile|cell|telephone|callback|best) number\b/, { kind: "digits", length: 10 }],
-  [/\blast four\b/, { kind: "digits", length: 4 }],
+  [/\blast (?:four|4)\b/, { kind: "digits", length: 4 }],
+  [
+    /\b(?:phone|mobile|cell|telephone|call-?back|contact|best) number\b|\bnumber .*\b(?:reach|call|text) you\b/,
+    { kind: "digits", length: 10 },
+  ],
+  [/\bnumber of (?!the\b|your\b)|\byour age\b/, { kind: "number" }],
   [/\b(?:number|code|digits)\b/, { kind: "digits" }],
-  [/\b(?:date of birth|birth ?day|born)\b/, { kind: "date", past: true }],
-  [/\byour (?:\w+ )?name\b/, { kind: "name" }],
+  [/\b(?:date of birth|birth ?(?:day|date)|born)\b/, { kind: "date", past: true }],
+  [/\b(?:your|patient's|first|last|full) (?:\w+ )?(?:sur)?name\b|\bwhat name\b/, { kind: "name" }],
   [/\bamount\b/, { kind: "money" }],
-  [/\btime\b/, { kind: "time" }],
-  [/\b(?:day|date)\b/, { kind: "date" }],
+  [/(?<!\b(?:last|first|more|this|that) )\btime\b/, { kind: "time" }],
+  [/(?<!\b(?:a|per|each|every|your) )\b(?:day|date)\b/, { kind: "date" }],
 ];
 
-const FORMS: readonly (readonly [RegExp, Expectation])[] = [
+/** Forms that settle the kind wherever they stand in the question. */
+const FORMS: Rules = [
   [/\b(?:anything|something) else\b|\bwill that be all\b/, { kind: "yes_no" }],
-  [/\b(?:how|what)(?: else)? (?:can|may|could) (?:i|we)\b|\bwhat brings\b/, { kind: "open" }],
+  [/\b(?:how|what)(?: else)? (?:can|may|could) (?:i|we) (?!reach|call|text)|\bwhat brings\b/, { kind: "open" }],
   [/\bspell\b/, { kind: "spelling" }],
-  [/\bhow much\b/, { kind: "money" }],
-  [/\bhow many\b/, { kind: "number" }],
-  [/\bwho(?:'s| is| am i)\b/, { kind: "name" }],
+  [/\bhow much\b(?! (?:time|longer|notice))/, { kind: "money" }],
+  [/\bhow (?:many|old)\b/, { kind: "number" }],
+  [/\bwho(?:'s| is| am i) (?:this|calling|speaking|talking)\b/, { kind: "name" }],
 ];
 
-const AUXILIARY_FIRST =
-  /(?:^|, |\b(?:and|so|okay) )(?:is|are|was|were|do|does|did|have|has|can|could|shall|should|will|would|may) /;
+/** Forms of a question that names none of the subjects. */
+const OTHER_FORMS: Rules = [
+  [/^when\b|\b(?:me|us|ask|know) when\b/, { kind: "date" }],
+  [/\bwhich\b|^what\b.*[,:] .*\bor\b/, { kind: "choice" }],
+  [/^how (?:long|often|far|soon|much)\b/, { kind: "text" }],
+  [
+    /^(?:why|how)\b|\b(?:happen\w*|describe|the (?:problem|matter|trouble|reason)|(?:more|me) about|you mean)\b/,
+    { kind: "open" },
+  ],
+];
 
-/** What a piece of the agent's speech asks for, judged from its last sentence. */
+function firstMatch(rules: Rules, text: string): Expectation | undefined {
+  return rules.find(([pattern]) => pattern.test(text))?.[1];
+}
+
+function positionOf(pattern: RegExp, text: string): number {
+  return pattern.exec(text)?.index ?? Infinity;
+}
+
+/** "Tea or coffee?" offers a choice. "Any pain or swelling?" does not. */
+function ofPolar(question: string): Expectation {
+  return { kind: /\bor\b(?! not\b)/.test(question) && !/\b(?:any\w*|ever)\b/.test(question) ? "choice" : "yes_no" };
+}
+
+/** What a piece of the agent's speech asks for, judged from its last question. */
 export function expectationOf(speech: string): Expectation {
-  const sentences = speech.toLowerCase().split(/(?<=[.?!])\s+/);
-  const question = sentences.findLast((sentence) => sentence.includes("?")) ?? sentences.at(-1) ?? "";
-  const firstMatch = (rules: typeof FORMS) => rules.find(([pattern]) => pattern.test(question))?.[1];
+  const sentences = speech
+    .toLowerCase()
+    .replaceAll("’", "'")
+    .split(/(?<=[.?!])\s+/);
+  const sentence = sentences.findLast((each) => each.includes("?")) ?? sentences.at(-1) ?? "";
+  const question = sentence.replace(FRAME, ",");
+  const isQuestion = question.includes("?");
+  const askedAt = Math.min(...[REQUEST, QUESTION_WORD, FRAGMENT].map((form) => positionOf(form, question)));
 
-  const asks = ASKS_FOR.test(question);
   const secret = secretNamedIn(question);
   // However it is worded, a request for a secret must be noticed. "Is that your card number?" is not one.
-  if (secret && (asks || (question.includes("?") && !/\b(?:is|was) (?:that|this|it)\b|\bshall\b/.test(question)))) {
+  if (secret && (askedAt < Infinity || (isQuestion && !/\b(?:is|was) (?:that|this|it)\b|\bshall\b/.test(question)))) {
     return { kind: "digits", secret: true, ...(secret === "card" && { length: CARD_LENGTH }) };
   }
-  const asked = firstMatch(FORMS) ?? (asks ? firstMatch(SUBJECTS) : undefined);
-  if (asked) return asked;
-  if (!question.includes("?")) return { kind: "open" };
-  if (/\bwhen\b/.test(question)) return { kind: "date" };
-  if (/\b(?:which|or)\b/.test(question)) return { kind: "choice" };
-  if (asks || /\b(?:where|who)\b/.test(question)) return { kind: "text" };
-  return { kind: AUXILIARY_FIRST.test(question) || /\b(?:right|correct|okay)\?/.test(question) ? "yes_no" : "open" };
+  const form = firstMatch(FORMS, question);
+  if (form) return form;
+  // The form that comes first governs the rest: "Is it worse when you lie down?" asks for no date.
+  const polarAt =
+    isQuestion && !REQUEST.test(question.replace(/\bplease\b/, "")) ? positionOf(POLAR, question) : Infinity;
+  if (polarAt < askedAt) return ofPolar(question.slice(polarAt));
+  if (askedAt < Infinity) {
+    const asked = question.slice(askedAt);
+    const subject = firstMatch(SUBJECTS, asked) ?? firstMatch(SUBJECTS, /^please\W*$/.test(asked) ? question : "");
+    return subject ?? (isQuestion ? (firstMatch(OTHER_FORMS, asked) ?? { kind: "text" }) : { kind: "open" });
+  }
+  if (!isQuestion) return { kind: "open" };
+  return /\bor\b/.test(question) || SEEKS_AGREEMENT.test(question) ? ofPolar(question) : { kind: "open" };
 }

@@ -1,11 +1,15 @@
 import { CARD_LENGTH, isWholeCard, mayBeCardSoFar } from "../secrets.ts";
 import { ANY_DAY, findValues, spokenDigits, type ValueSpec } from "../values/index.ts";
 import { isBackchannel, isFarewell } from "./backchannel.ts";
-import type { Expectation } from "./expectation.ts";
+import { type Expectation, isDictated } from "./expectation.ts";
 import { plainWords } from "./words.ts";
 
-/** How finished a turn sounds from its words. An `opening` is a greeting or preamble with the point still to come. */
-export type Progress = "complete" | "likely" | "unclear" | "opening" | "incomplete";
+/**
+ * How finished a turn sounds from its words. An `opening` is a greeting or preamble with the point still to come.
+ * `bare` is a lone yes or no, which is often the start of "yes, but" or "no, make it Friday".
+ * `dictating` is a run of digits or letters whose length is not known.
+ */
+export type Progress = "complete" | "bare" | "likely" | "unclear" | "opening" | "dictating" | "incomplete";
 
 /** Words that cannot end a statement, and sounds of hesitation. */
 const DANGLING =
@@ -17,10 +21,24 @@ const QUESTION =
   /\b(?:what|when|where|which|who|why|how)(?:'s| is| are| was| do| does| did| can| would| will| much| many| long| time)\b|\b(?:can|could|would|will|do|did) (?:you|i|we) \w+ \w+|\b(?:is|are) (?:there|you) \w+/;
 const REQUEST = /\b(?:like|love|want|wanted|need|needed|calling|trying|looking|wondering|hoping)(?: \S+){2}|\bplease\b/;
 const CLOSING =
-  /\b(?:thanks|thank you|please|bye|goodbye|that(?:'s| is| was|'ll be| will be) (?:all|it|everything)\b.*)(?: (?:very|so) much)?$/;
+  /\b(?:thanks|thank you|please|bye|goodbye|that(?:'s| is| was|'ll be| will be) (?:all|it|everything)(?: \S+){0,4})(?: (?:very|so) much)?$/;
 
-function holds(text: string, spec: ValueSpec): boolean {
-  return findValues(text, spec, { today: ANY_DAY, asked: true }).length > 0;
+const REFUSAL = /^(?:(?:uh|um) )?no\b/;
+const ADDRESS =
+  /\baddress is\b|\b(?:\d+|one|two|three|four|five|six|seven|eight|nine|zero|\w+teen|\w+ty|hundred)(?: \w+){1,3} (?:street|st|road|rd|avenue|ave|lane|boulevard)\b/;
+const PHONE_NUMBER = /\b(?:phone|mobile|cell|telephone) number(?: is|'s)\b/;
+const DIGIT = String.raw`(?:\d|zero|one|two|three|four|five|six|seven|eight|nine)`;
+const DIGITS = new RegExp(String.raw`(?:^|\b(?:${DIGIT}|oh|double|is|it's) )(?:${DIGIT}|\d+)$`);
+const LETTERS = /(?:^| )[a-z] [a-z] [a-z]$/;
+/** A longer reply has gone on to something else. */
+const MAX_YES_NO_WORDS = 8;
+
+function holds(text: string, spec: ValueSpec, asked = true): boolean {
+  return findValues(text, spec, { today: ANY_DAY, asked }).length > 0;
+}
+
+function holdsEvidentValue(text: string): boolean {
+  return (["date", "time", "money"] as const).some((kind) => holds(text, { kind }, false));
 }
 
 /** Whether the words hold the kind of short answer that was asked for. */
@@ -28,10 +46,25 @@ export function answers(text: string, { kind, ...details }: Expectation): boolea
   return kind !== "open" && kind !== "address" && kind !== "spelling" && holds(text, { kind, ...details });
 }
 
-function ofFreeSpeech(words: string): Progress {
+/** Whether the caller asks something or declines, in place of dictating. */
+function isAside(words: string): boolean {
+  return QUESTION.test(words) || (REFUSAL.test(words) && spokenDigits(words) === "");
+}
+
+function ofFreeSpeech(text: string, words: string): Progress {
   if (QUESTION.test(words) || CLOSING.test(words)) return "complete";
-  if (PREAMBLE.test(words) && !REQUEST.test(words)) return "opening";
-  return REQUEST.test(words) ? "likely" : "unclear";
+  if (words === "no") return "bare";
+  if (REQUEST.test(words) || REFUSAL.test(words)) return "likely";
+  if (holdsEvidentValue(text)) return "likely";
+  return PREAMBLE.test(words) ? "opening" : "unclear";
+}
+
+/** Callers also dictate what nobody asked for, and what was asked for in words that were not understood. */
+function ofDictation(text: string, words: string): Progress | undefined {
+  if (mayBeCardSoFar(text)) return "incomplete";
+  if (PHONE_NUMBER.test(words) && !CLOSING.test(words)) return ofAnswer(text, words, { kind: "digits", length: 10 });
+  if (ADDRESS.test(words) && !REQUEST.test(words)) return ofAnswer(text, words, { kind: "address" });
+  return (DIGITS.test(words) && !holdsEvidentValue(text)) || LETTERS.test(words) ? "dictating" : undefined;
 }
 
 /** Judges an answer by what was asked. Gives nothing when the caller is talking about something else. */
@@ -44,19 +77,19 @@ function ofAnswer(text: string, words: string, expected: Expectation): Progress 
       const count = digits.length;
       if (count === 0) return undefined;
       if (expected.length === CARD_LENGTH && isWholeCard(digits)) return "complete";
-      if (expected.length === undefined) return "opening";
+      if (expected.length === undefined) return "dictating";
       // More digits than were asked for may be a recogniser repeating itself, with the rest still to come.
-      return count < expected.length ? "incomplete" : count === expected.length ? "complete" : "opening";
+      return count < expected.length ? "incomplete" : count === expected.length ? "complete" : "dictating";
     }
     case "address": {
       // An address ends with its postal code, and begins with a number too.
       const tail = words.split(" ").slice(-6).join(" ");
       const rest = words.slice(0, -tail.length);
       const hasCode = /\D \d{5}$/.test(words) || (rest !== "" && spokenDigits(tail).length >= 5);
-      return hasCode ? "complete" : QUESTION.test(words) ? undefined : "incomplete";
+      return hasCode ? "complete" : isAside(words) ? undefined : "incomplete";
     }
     case "spelling":
-      return "opening";
+      return QUESTION.test(words) ? undefined : "dictating";
     case "name": {
       const [name] = findValues(text, { kind: "name" }, { today: ANY_DAY, asked: true });
       return name && (String(name.value).includes(" ") ? "complete" : "unclear");
@@ -67,9 +100,8 @@ function ofAnswer(text: string, words: string, expected: Expectation): Progress 
       if (!expected.options) return isBackchannel(text) ? "opening" : "complete";
       return answers(text, expected) ? "complete" : undefined;
     case "yes_no":
-      // A lone "yes" or "no" is often the start of "yes, but" or "no, make it Friday".
-      if (!answers(text, expected)) return undefined;
-      return words.includes(" ") ? "complete" : "likely";
+      if (words.split(" ").length > MAX_YES_NO_WORDS || !answers(text, expected)) return undefined;
+      return words.includes(" ") ? "complete" : "bare";
     default:
       if (answers(text, expected)) return "complete";
       return expected.past && /\d/.test(text) ? "incomplete" : undefined;
@@ -81,5 +113,7 @@ export function progressOf(text: string, expected: Expectation): Progress {
   const isQuestion = text.endsWith("?") && QUESTION.test(words);
   if ((DANGLING.test(words) && !isQuestion) || ASKS_FOR_TIME.test(words)) return "incomplete";
   if (/\b(?:bye|goodbye)$/.test(words) && isFarewell(text)) return "complete";
-  return ofAnswer(text, words, expected) ?? (mayBeCardSoFar(text) ? "incomplete" : ofFreeSpeech(words));
+  const progress = ofAnswer(text, words, expected) ?? ofDictation(text, words) ?? ofFreeSpeech(text, words);
+  // A lone digit is easily heard as some other word.
+  return progress === "unclear" && isDictated(expected) ? "dictating" : progress;
 }

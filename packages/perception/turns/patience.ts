@@ -1,23 +1,51 @@
-import { type Expectation, type Progress, progressOf } from "#language";
+import { isDictated, progressOf } from "#language";
+import trained from "../../../models/turns.json" with { type: "json" };
+import { cheapestWaitMs, featuresOf, finalityOf, type Pause, type TurnModel } from "./pause-model.ts";
 
 export interface TurnLimits {
   /** Quiet for this long is a pause, and starts recognition and thinking. */
   pauseMs: number;
-  /** The wait after an answer that is plainly complete. It outlasts the comma in "ten thirty, please". */
   minWaitMs: number;
-  /** The wait after speech that is plainly not. */
+  /** The longest wait, which speech that has plainly broken off always gets. */
   maxWaitMs: number;
+  /** How much waiting it is worth to avoid one cut-in. */
+  cutInCostMs: number;
   /** A turn is ended at this length, even in unbroken sound. */
   maxTurnMs: number;
+  /** How long a pause must last to end the turn. */
+  patienceMs(pause: Pause, limits: TurnLimits): number;
 }
 
-export const DEFAULT_TURN_LIMITS: TurnLimits = { pauseMs: 96, minWaitMs: 340, maxWaitMs: 2600, maxTurnMs: 60_000 };
+export const TURN_MODEL: TurnModel = trained;
 
-/** Where each judgement lies between the shortest wait and the longest. */
-const DOUBT: Record<Progress, number> = { complete: 0, likely: 0.105, unclear: 0.39, opening: 0.68, incomplete: 1 };
+export const DEFAULT_TURN_LIMITS: TurnLimits = {
+  pauseMs: 96,
+  minWaitMs: 224,
+  maxWaitMs: 2600,
+  cutInCostMs: 8000,
+  maxTurnMs: 60_000,
+  patienceMs,
+};
 
-/** How long to stay silent before taking the turn. */
-export function patienceMs(text: string, expected: Expectation, limits: TurnLimits): number {
-  const doubt = text ? DOUBT[progressOf(text, expected)] : 0;
-  return limits.minWaitMs + doubt * (limits.maxWaitMs - limits.minWaitMs);
+/** Dictation gets at least this share of the longest wait, because each group of it can sound like the last. */
+const DICTATION_SHARE = 0.6;
+/** Words that plainly answer are never kept waiting for longer, however the voice ended. */
+const ANSWERED_MS = 480;
+/** Outlasts the comma in "ten thirty, please", and a false start. Only a voice this plainly finished gets less. */
+const COMMA = { ms: 352, finality: 2.5 };
+
+/** How long to stay silent before taking the turn. What is certain is a rule, and the model weighs the rest. */
+export function patienceMs(pause: Pause, limits: TurnLimits, model = TURN_MODEL): number {
+  const { text, expected } = pause;
+  const dictationMs = DICTATION_SHARE * limits.maxWaitMs;
+  const bounded = (waitMs: number) => Math.max(limits.minWaitMs, Math.min(limits.maxWaitMs, waitMs));
+  if (!text) return bounded(isDictated(expected) ? dictationMs : COMMA.ms);
+  const progress = progressOf(text, expected);
+  if (progress === "incomplete") return bounded(Infinity);
+  const waitMs = Math.max(
+    cheapestWaitMs(model.pause, featuresOf(pause, model.voice, progress), limits.cutInCostMs),
+    finalityOf(model.voice, pause.ending) < COMMA.finality ? COMMA.ms : 0,
+  );
+  if (progress === "dictating") return bounded(Math.max(waitMs, dictationMs));
+  return bounded(progress === "complete" || progress === "bare" ? Math.min(waitMs, ANSWERED_MS) : waitMs);
 }

@@ -1,14 +1,16 @@
 import type { Activity, Perceived, Recognition, Recognized } from "#core";
 import { answers, type Expectation, saysYes } from "#language";
 import { WINDOW_MS } from "../activity.ts";
-import { patienceMs, type TurnLimits } from "./patience.ts";
+import { Clamour } from "./clamour.ts";
+import { Intonation } from "./intonation.ts";
+import type { TurnLimits } from "./patience.ts";
 
 /** Shorter speech is a click. */
 const ONSET_MS = 64;
 /** A sound of this length may be a word that voice activity missed. */
 const BURST_MS = { min: 96, max: 700 };
-/** Recognisers invent words for noise. They must be this sure of a word in a burst, and of a lone "yes". */
-const SURE = { ofBurst: 0.7, ofConsent: 0.6 };
+/** Recognisers invent words for noise. They must be this sure of a word in a burst, a lone "yes", or words in a hum. */
+const SURE = { ofBurst: 0.7, ofConsent: 0.6, ofOddSound: 0.7 };
 /** Words that come this soon after a turn are its end, delivered late. */
 const LATE_WORDS_MS = 1500;
 /** How long past its patience a turn waits for the recogniser. */
@@ -17,8 +19,11 @@ const SETTLE_MS = 4000;
 interface Turn {
   startMs: number;
   paused: boolean;
-  text: string;
+  /** What the listener was last told. A turn that is only clamour is never announced. */
+  told?: "speaking" | "paused";
+  words: { text: string; doubtful?: boolean };
   valueConfidence?: number;
+  intonation: Intonation;
   /** Set once the text covers all the speech. */
   patienceMs?: number;
 }
@@ -26,6 +31,7 @@ interface Turn {
 /** Decides, on audio time, when the caller's turn starts, pauses and ends. */
 export class TurnTaker {
   expected: Expectation = { kind: "open" };
+  readonly #clamour = new Clamour();
   #nowMs = 0;
   #turn: Turn | undefined;
   #speechRunMs = 0;
@@ -48,31 +54,37 @@ export class TurnTaker {
     const sound = !this.#turn && !speech && label !== "silence";
     this.#quietMs = speech || sound ? 0 : this.#quietMs + WINDOW_MS;
     this.recognition.hear(window, speech ? "speech" : sound ? "sound" : "silence");
+    this.#clamour.hear(speech);
 
-    if (speech) this.#onSpeech();
+    if (speech) this.#onSpeech(window);
     else if (this.#turn) this.#onQuiet(this.#turn);
     else this.#watchBurst(sound);
     if (this.#turn && this.#nowMs - this.#turn.startMs >= this.limits.maxTurnMs) this.end();
   }
 
   recognized({ text, confidence, valueConfidence, settled }: Recognized): void {
-    if (!this.#turn && !this.#adopt(text, confidence)) {
+    const turn = this.#turn ?? this.#adopt(text, confidence);
+    if (!turn) {
       if (settled || text) this.recognition.reset();
       return;
     }
-    const turn = this.#turn;
-    if (!turn) return;
     const believed = confidence < SURE.ofConsent && !text.includes(" ") && saysYes(text) ? "" : text;
-    const changed = believed !== turn.text;
-    turn.text = believed;
+    const doubtful = believed !== "" && confidence < SURE.ofOddSound && turn.intonation.isUnlikeWords();
+    const changed = believed !== turn.words.text || doubtful !== (turn.words.doubtful ?? false);
+    turn.words = { text: believed, ...(doubtful && { doubtful }) };
     turn.valueConfidence = valueConfidence;
+    this.#clamour.recognized(believed);
+    if (!turn.told || !turn.paused) this.#announce(turn);
+
     if (settled && turn.paused) {
-      turn.patienceMs = patienceMs(believed, this.expected, this.limits);
-      const waitMs = Math.max(0, turn.patienceMs - this.#quietMs);
-      this.emit({ type: "speak_pause", text: believed, waitMs, confidence: valueConfidence });
+      const pause = { text: believed, expected: this.expected, ending: turn.intonation.ending() };
+      turn.patienceMs = this.limits.patienceMs(pause, this.limits);
+      this.#announcePause(turn, Math.max(0, turn.patienceMs - this.#quietMs));
       this.#onQuiet(turn);
+    } else if (this.#clamour.isOn) {
+      if (turn.told === "speaking") this.#announcePause(turn, this.limits.maxWaitMs);
     } else if (changed) {
-      this.emit({ type: "partial", text: believed });
+      this.emit({ type: "partial", ...turn.words });
     }
   }
 
@@ -83,34 +95,43 @@ export class TurnTaker {
     this.#turn = undefined;
     this.#lastTurnEndMs = this.#nowMs;
     this.recognition.reset();
-    this.emit({ type: "speak_end", text: turn.text, confidence: turn.valueConfidence });
+    if (turn.told) this.emit({ type: "speak_end", ...turn.words, confidence: turn.valueConfidence });
   }
 
-  #open(paused: boolean): void {
-    this.#turn = { startMs: this.#nowMs, paused, text: "" };
+  #open(paused: boolean): Turn {
+    this.#turn = { startMs: this.#nowMs, paused, words: { text: "" }, intonation: new Intonation() };
     this.#burst = { ms: 0, asked: false };
-    this.emit({ type: "speak_start" });
+    return this.#turn;
+  }
+
+  #announce(turn: Turn): void {
+    const { told } = turn;
+    if (told === "speaking" || this.#clamour.isOn) return;
+    turn.told = "speaking";
+    this.emit({ type: told ? "speak_resume" : "speak_start" });
+  }
+
+  #announcePause(turn: Turn, waitMs: number): void {
+    if (!turn.told) return;
+    turn.told = "paused";
+    this.emit({ type: "speak_pause", ...turn.words, waitMs, confidence: turn.valueConfidence });
   }
 
   /** Opens a turn for words that came with none open, if the audio bears them out. */
-  #adopt(text: string, confidence: number): boolean {
+  #adopt(text: string, confidence: number): Turn | undefined {
     const isShortAnswer = this.#burst.asked && confidence >= SURE.ofBurst && answers(text, this.expected);
     const isLate = !this.#burst.asked && text !== "" && this.#nowMs - this.#lastTurnEndMs < LATE_WORDS_MS;
-    if (isShortAnswer || isLate) this.#open(true);
-    else this.#burst.asked = false;
-    return isShortAnswer || isLate;
+    if (isShortAnswer || isLate) return this.#open(true);
+    this.#burst.asked = false;
+    return undefined;
   }
 
-  #onSpeech(): void {
-    const turn = this.#turn;
-    if (!turn) {
-      this.#open(false);
-      return;
-    }
-    const announced = turn.patienceMs !== undefined;
+  #onSpeech(window: Float32Array): void {
+    const turn = this.#turn ?? this.#open(false);
+    turn.intonation.hear(window);
     turn.paused = false;
     turn.patienceMs = undefined;
-    if (announced) this.emit({ type: "speak_resume" });
+    this.#announce(turn);
   }
 
   #onQuiet(turn: Turn): void {
