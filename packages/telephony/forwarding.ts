@@ -2,7 +2,7 @@ import { once } from "node:events";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { WebSocket } from "ws";
 import { causeOf, type IncomingCall } from "#core";
-import type { Peers } from "./parts.ts";
+import type { CarrierParts, Peers } from "./parts.ts";
 import { asSocketUrl } from "./requests.ts";
 
 export const MAX_FRAME_BYTES = 256 * 1024;
@@ -12,6 +12,7 @@ const FORWARDED = "x-sealine-forwarded";
 /** Short enough that we can still answer within the 15 s that Twilio waits. */
 const REQUEST_LIMIT_MS = 8000;
 const HANDSHAKE_LIMIT_MS = 3000;
+const PING_MS = 5000;
 const SIGNED_HEADER = /^(content-type$|x-twilio-|telnyx-)/;
 
 function headersOf(request: FastifyRequest): Record<string, string> {
@@ -29,8 +30,8 @@ export class Forwarding {
   /** How this server is named in the URLs of its calls. */
   readonly owner: string;
 
-  constructor(private readonly peers: Peers | undefined) {
-    this.owner = encodeURIComponent(peers?.serverId ?? "self");
+  constructor(private readonly parts: Pick<CarrierParts, "peers" | "clock">) {
+    this.owner = encodeURIComponent(parts.peers?.serverId ?? "self");
   }
 
   /** Has the owner answer. False if that is this server, or if it cannot be reached. */
@@ -65,7 +66,24 @@ export class Forwarding {
     pass(carrier, owner);
     pass(owner, carrier);
     if (owner.readyState !== owner.OPEN) carrier.close();
-    this.peers?.onRelay(new Promise((resolve) => carrier.on("close", () => resolve())));
+    this.#watch(owner);
+    this.parts.peers?.onRelay(new Promise((resolve) => carrier.on("close", () => resolve())));
+  }
+
+  /** A machine that dies closes no socket, and its caller would hear nothing until TCP gave up. */
+  #watch(owner: WebSocket): void {
+    let hasAnswered = true;
+    const check = () => {
+      if (!hasAnswered) return owner.terminate();
+      hasAnswered = false;
+      owner.ping();
+      cancel = this.parts.clock.after(PING_MS, check);
+    };
+    let cancel = this.parts.clock.after(PING_MS, check);
+    owner.on("pong", () => {
+      hasAnswered = true;
+    });
+    owner.on("close", () => cancel());
   }
 
   async #post(choose: Choice, reply: FastifyReply, body: string | Buffer): Promise<boolean> {
@@ -85,7 +103,7 @@ export class Forwarding {
   }
 
   async #reach<Result>(choose: Choice, request: FastifyRequest, use: (url: string) => Promise<Result>) {
-    const { peers } = this;
+    const { peers } = this.parts;
     if (!peers || request.headers[FORWARDED]) return undefined;
     try {
       const serverId = await choose(peers);

@@ -25,6 +25,7 @@ export type Codec = (io: {
 };
 
 export interface Stream extends Outlet {
+  isOpen(): boolean;
   close(): void;
 }
 
@@ -68,7 +69,7 @@ export function runStream({ codec, taker, clock, socket, onFault }: StreamParts)
       if (events) throw new Error("the stream has already started");
       cancelStartLimit();
       const { send, mark, clear } = format;
-      events = taker.started({ send, mark, clear, close: () => end() }, frame.id);
+      events = taker.started({ send, mark, clear, isOpen: () => !over, close: () => end() }, frame.id);
     } else if (frame.type === "stop") end();
     else if (!events) throw new Error(`"${frame.type}" came before "start"`);
     else if (frame.type === "audio") events.audio(frame.samples);
@@ -88,13 +89,14 @@ export function runStream({ codec, taker, clock, socket, onFault }: StreamParts)
 }
 
 /** The line of a call that has one stream for life. `end` tells the carrier what is to become of the call. */
-export function lineOf({ send, mark, clear, close }: Stream, end: (toFallback: boolean) => unknown): Line {
+export function lineOf({ send, mark, clear, isOpen, close }: Stream, end: (toFallback: boolean) => unknown): Line {
   return {
     send,
     mark,
     clear,
     async hangUp({ fallback }) {
-      await end(fallback);
+      // A caller whose stream broke may still be there, on the way to the fallback.
+      if (fallback || isOpen()) await end(fallback);
       close();
     },
   };

@@ -1,9 +1,10 @@
 import Fastify from "fastify";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { concat, levelDb } from "#audio";
-import { VirtualClock } from "#core";
+import { realClock, VirtualClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
 import { carriers, twilioCarrier } from "#telephony";
+import { FarEnd } from "../../packages/simulator/far-end.ts";
 
 export const OURS = "+14155550100";
 export const THEIRS = "+14155550123";
@@ -51,11 +52,15 @@ export async function desk(options) {
 }
 
 /** A desk and the simulated Twilio, on a virtual clock. `people` says who is at each number. */
-export async function twilioDesk({ people = {}, carrier: carrierOptions = {}, ...options } = {}) {
+export async function twilioDesk({ people = {}, carrier: carrierOptions = {}, via, ...options } = {}) {
   const clock = new VirtualClock();
   const carrier = await SimulatedCarrier.start(clock, { whoIsAt: (to) => people[to] ?? "failed", ...carrierOptions });
   onTestFinished(() => carrier.close());
-  const server = await desk({ twilio: carrier.settings, clock, ...options });
+  const server = await desk({
+    twilio: { ...carrier.settings, ...(await via?.(carrier.settings.apiUrl)) },
+    clock,
+    ...options,
+  });
   carrier.servers = [server.url];
   const twilio = twilioCarrier(carrier.settings, clock);
   const place = (more = {}) =>
@@ -89,3 +94,20 @@ export async function signedPost({ carrier, url }, path, params, headers = {}) {
   const response = await fetch(url + path, { method: "POST", headers: { ...signature, ...headers }, body });
   return `${response.status} ${await response.text()}`;
 }
+
+/** A caller on the real clock, for a stand-in to link to its stream. */
+export function party(onHangUp) {
+  let finish;
+  const ended = new Promise((resolve) => {
+    finish = resolve;
+  });
+  const farEnd = new FarEnd(realClock(), ended, (ending) => {
+    onHangUp();
+    finish(ending);
+  });
+  onTestFinished(() => farEnd.drop());
+  return farEnd;
+}
+
+/** Polls for as long as a busy machine may need. */
+export const soon = (read) => expect.poll(read, { timeout: 20_000, interval: 10 });

@@ -1,4 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { once } from "node:events";
+import { createServer, request as relay } from "node:http";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { accepting, FALLBACK, OURS, person, soundMs, THEIRS, tone, twilioDesk } from "./desk.ts";
 
 const BOSS = "+14155550177";
@@ -83,6 +85,39 @@ test.each([
   await line.hangUp({ fallback });
   await pressing;
   expect([await clock.run(farEnd.ended), session.closes]).toEqual([ending, [undefined]]);
+});
+
+/** Stands between the server and Twilio's API, and spoils the first request. */
+const spoiling = (how) => async (apiUrl) => {
+  let isFirst = true;
+  const proxy = createServer((request, response) => {
+    const spoilt = isFirst && how;
+    isFirst = false;
+    if (typeof spoilt === "number") return response.writeHead(spoilt).end('{"message":"No"}');
+    const { method, headers } = request;
+    return request.pipe(
+      relay(apiUrl + request.url, { method, headers }, (answer) =>
+        spoilt ? response.destroy() : answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
+      ),
+    );
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void proxy.close().closeAllConnections());
+  return { apiUrl: `http://127.0.0.1:${proxy.address().port}` };
+};
+
+test.each([
+  [429, undefined, ["1", "2"]],
+  ["a lost response", undefined, ["1", "2"]],
+  [403, "Twilio refused (error 403): No.", ["2"]],
+  [503, "Twilio did not take the update: No", ["2"]],
+])("an update that meets %s presses its key at most once, says which, and keeps the line", async (how, error, keys) => {
+  const { call, clock } = await twilioDesk({ via: spoiling(how) });
+  const { farEnd, line, session } = await call();
+  expect(await clock.run(line.press("1").catch(({ message }) => message))).toBe(error);
+  await clock.run(line.press("2"));
+  await clock.advance(11_000);
+  expect([farEnd.keys, session.closes]).toEqual([keys, []]);
 });
 
 test("bad keys and bad destinations are refused, and the line is as it was", async () => {

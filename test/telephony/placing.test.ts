@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { CarrierRefusal } from "#core";
 import { twilioCarrier } from "#telephony";
-import { FALLBACK, OURS, person, signedPost, soundMs, THEIRS, tone, twilioDesk } from "./desk.ts";
+import { FALLBACK, OURS, person, signedPost, soon, soundMs, THEIRS, tone, twilioDesk } from "./desk.ts";
 
 const statuses = (reports) => reports.map(({ status }) => status);
 
@@ -59,7 +59,7 @@ test("refusals say whether they concern the number, the rate or the account, and
   await clock.advance(5000);
   expect(carrier.rings).toEqual([]);
   await carrier.close();
-  expect(await about(place())).toBe("rate");
+  expect(await about(place()), "a connection that never opened").toBe("rate");
   expect(() => twilioCarrier({ authToken: "x" })).toThrow("set TWILIO_ACCOUNT_SID and SEALINE_PUBLIC_URL.");
 });
 
@@ -151,10 +151,10 @@ test("an answer webhook that comes again, at any time, starts no second session"
   const socket = await server.carrier.openStream(server.url, /url="(.*?)"/.exec(first)[1]);
   const mediaFormat = { encoding: "audio/x-mulaw", sampleRate: 8000, channels: 1 };
   socket.send(JSON.stringify({ event: "start", start: { callSid: "CA1", streamSid: "MZ1", mediaFormat } }));
-  await expect.poll(() => server.sessions.length).toBe(1);
+  await soon(() => server.sessions.length).toBe(1);
   expect(await again()).toBe("409 This call is already connected.");
   socket.close();
-  await expect.poll(() => server.sessions[0].closes.length).toBe(1);
+  await soon(() => server.sessions[0].closes.length).toBe(1);
   expect(await again()).toMatch(/^200 .*<Response><Hangup\/><\/Response>$/);
   expect(server.asked).toHaveLength(1);
 });

@@ -1,3 +1,4 @@
+import { toInt16 } from "#audio";
 import { KEY } from "../json-frames.ts";
 import type { Codec, Frame } from "../stream.ts";
 import { paced } from "./paced.ts";
@@ -54,4 +55,3 @@ export const audioSocketCodec: Codec = ({ write, emit, clock }) => {
     },
   };
 };
-const toInt16 = (sample: number) => Math.max(-32768, Math.min(32767, Math.round(sample * 32768)));

@@ -23,7 +23,7 @@ const MIN_SECRET_LENGTH = 16;
 const callForm = z.object({ from: z.string().default(""), to: z.string().default("") });
 const finishedForm = z.object({ id: z.string() });
 
-const digest = (text: unknown) => createHash("sha256").update(String(text)).digest();
+const digest = (text: string) => createHash("sha256").update(text).digest();
 
 /**
  * Takes calls from Asterisk. AudioSocket carries a UUID and nothing else about a call, so the dialplan first announces
@@ -78,7 +78,7 @@ export async function audioSocketRoutes(app: FastifyInstance, parts: CarrierPart
     finished.clear();
   });
   app.addHook<{ Body: { secret?: unknown } | undefined }>("preHandler", async ({ body }, reply) =>
-    timingSafeEqual(digest(body?.secret), digest(secret))
+    typeof body?.secret === "string" && timingSafeEqual(digest(body.secret), digest(secret))
       ? undefined
       : refuse(reply, 403, 'The form\'s "secret" is not AUDIOSOCKET_SECRET.'),
   );

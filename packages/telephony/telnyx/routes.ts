@@ -21,6 +21,8 @@ export interface TelnyxSettings {
   publicUrl?: string;
 }
 
+const STREAM_ENDS = ["streaming.stopped", "streaming.failed"];
+
 const webhook = z.object({
   data: z.object({
     event_type: z.string(),
@@ -46,7 +48,7 @@ function eventOf(body: Buffer) {
 export async function telnyxRoutes(app: FastifyInstance, parts: CarrierParts & { settings: TelnyxSettings }) {
   const { settings, switchboard, clock } = parts;
   const key = publicKeyOf(settings.publicKey);
-  const forwarding = new Forwarding(parts.peers);
+  const forwarding = new Forwarding(parts);
   const commands = new Commands({ ...settings, clock, onError: (message) => app.log.error(message) });
   const invite = streamRoute(app, { path: "/telnyx/stream", codec: telnyxCodec, clock, forwarding });
   const seen = new Recent();
@@ -60,11 +62,19 @@ export async function telnyxRoutes(app: FastifyInstance, parts: CarrierParts & {
 
     const end = (toFallback: boolean) =>
       toFallback ? commands.fallBack(carrierId, fallback) : commands.hangUp(carrierId);
-    const { url } = invite(
-      { carrierId, base },
-      { started: (stream) => connect(lineOf(stream, end)), failed: () => void end(true) },
-    );
+    // A token that goes unused proves nothing: the webhook may have come twice, and another server have the call.
+    const { url } = invite({ carrierId, base }, { started: (stream) => connect(lineOf(stream, end)) });
     return commands.answer(carrierId, fallback, url);
+  }
+
+  /** Sees to a caller who has no agent. Any server can, since the event carries all that is needed. */
+  async function rescue({ event_type: type, payload }: z.infer<typeof webhook>["data"]): Promise<void> {
+    const { call_control_id: id, client_state } = payload;
+    const state = stateOf(client_state);
+    if (state?.step === "streaming" && STREAM_ENDS.includes(type)) await commands.fallBack(id, state.fallback);
+    else if (state?.step === "unserved" && type === "call.answered") await commands.fallBack(id, state.fallback);
+    else if (state?.step === "fallback" && type === "call.hangup") await commands.apologise(state.caller);
+    else if (state?.step === "apology" && type === "call.speak.ended") await commands.hangUp(id);
   }
 
   // The signature is over the bytes as they were sent.
@@ -78,21 +88,13 @@ export async function telnyxRoutes(app: FastifyInstance, parts: CarrierParts & {
     const event = eventOf(body);
     if (!event) return refuse(reply, 400, "This is not a call's event. Set the application's webhooks to API v2.");
 
-    const { event_type: type, payload } = event;
-    const { call_control_id: carrierId, from, to } = payload;
-    const state = stateOf(payload.client_state);
-    if (type === "call.initiated" && payload.direction === "incoming" && !seen.has(carrierId)) {
-      seen.add(carrierId);
-      const call = { carrierId, from, to, vars: varsOf(request) };
-      if (await forwarding.divert(call, reply, body)) return reply;
-      await admit(call, baseOf(request, settings.publicUrl));
-    } else if (
-      (state?.step === "streaming" && ["streaming.stopped", "streaming.failed"].includes(type)) ||
-      (state?.step === "unserved" && type === "call.answered")
-    ) {
-      await commands.fallBack(carrierId, state.fallback);
-    } else if (state?.step === "fallback" && type === "call.hangup") await commands.apologise(state.caller);
-    else if (state?.step === "apology" && type === "call.speak.ended") await commands.hangUp(carrierId);
+    const { call_control_id: carrierId, from, to, direction } = event.payload;
+    const isNew = event.event_type === "call.initiated" && direction === "incoming" && !seen.has(carrierId);
+    const call = { carrierId, from, to, vars: varsOf(request) };
+    if (isNew) seen.add(carrierId);
+    if (isNew && (await forwarding.divert(call, reply, body))) return reply;
+    // Telnyx sends a webhook again if it is not acknowledged promptly.
+    void (isNew ? admit(call, baseOf(request, settings.publicUrl)) : rescue(event));
     return reply.send();
   });
 }

@@ -44,7 +44,7 @@ export function carrierCallOf(call: { sid: string; status: string; duration?: st
 
 /** The error as a refusal, if it shows that Twilio did nothing. */
 export function refusalOf(error: unknown): CarrierRefusal | undefined {
-  const { status, code, message } = error as { status?: number; code?: number | string; message: string };
+  const { status, code, message = "" } = error as { status?: number; code?: number | string; message?: string };
   if (UNSENT_CODES.includes(String(code))) return new CarrierRefusal(`Cannot reach Twilio: ${message}`, "rate");
   if (status === undefined || status < 400 || status >= 500 || status === 408) return undefined;
   const about = status === 429 ? "rate" : NUMBER_CODES.includes(Number(code)) ? "number" : "account";
@@ -52,18 +52,18 @@ export function refusalOf(error: unknown): CarrierRefusal | undefined {
   return new CarrierRefusal(`Twilio refused (error ${code ?? status}): ${message.replace(/\.?$/, ".")}${hint}`, about);
 }
 
-/** One account's Calls API. Nothing is ever sent twice. */
+/** One account's Calls API. `autoRetry` repeats a request only after a 429, which Twilio has not acted on. */
 export class CallsApi {
   constructor(
     private readonly settings: TwilioSettings,
     private readonly clock: Clock,
-    private readonly limitMs: number,
+    private readonly options: { timeout: number; autoRetry: boolean },
   ) {}
 
   request<Result>(make: (calls: twilio.Twilio["calls"]) => Promise<Result>): Promise<Result> {
     const { accountSid, authToken, apiUrl } = this.settings;
     // A kept connection can die unseen, and would leave the outcome of the next request unknown.
-    const client = twilio(accountSid, authToken, { timeout: this.limitMs, keepAlive: false, autoRetry: false });
+    const client = twilio(accountSid, authToken, { ...this.options, keepAlive: false });
     if (apiUrl) client.api.baseUrl = apiUrl;
     return this.clock.job(make(client.calls));
   }
@@ -93,7 +93,7 @@ export function twilioCarrier(settings: TwilioSettings, clock: Clock = realClock
   const missing = Object.entries(needed).flatMap(([name, value]) => (value ? [] : name));
   if (missing.length > 0) throw new Error(`To place calls, set ${missing.join(" and ")}.`);
   if (!accountSid?.startsWith("AC")) throw new Error('TWILIO_ACCOUNT_SID must start with "AC".');
-  const api = new CallsApi(settings, clock, PLACING_LIMIT_MS);
+  const api = new CallsApi(settings, clock, { timeout: PLACING_LIMIT_MS, autoRetry: false });
 
   return {
     async place({ attemptId, from, to, ringMs, limitMs }) {

@@ -15,7 +15,7 @@ import { transferRoutes } from "./transfers.ts";
 import { callTwiml, HANG_UP, REJECT } from "./twiml.ts";
 
 /** Someone is on the line, waiting for these requests. */
-const API_LIMIT_MS = 5000;
+const IN_CALL_REQUESTS = { timeout: 5000, autoRetry: true };
 
 const callForm = z.object({
   CallSid: z.string().min(1),
@@ -33,7 +33,7 @@ const attemptQuery = z.object({ attemptId: z.string().min(1) });
 /** The routes that answer Twilio. Every one of them checks its signature. */
 export async function twilioRoutes(app: FastifyInstance, parts: CarrierParts & { settings: TwilioSettings }) {
   const { settings, switchboard, clock, onReport } = parts;
-  const forwarding = new Forwarding(parts.peers);
+  const forwarding = new Forwarding(parts);
   /** What each live call's first webhook was told. */
   const answers = new Map<string, Promise<string>>();
   const lines = new Map<string, TwilioLine>();
@@ -69,7 +69,7 @@ export async function twilioRoutes(app: FastifyInstance, parts: CarrierParts & {
       lastResort: { placed, fallback: answer.fallback },
       callerId: placed ? call.from : undefined,
       clock,
-      api: new CallsApi({ ...settings, accountSid }, clock, API_LIMIT_MS),
+      api: new CallsApi({ ...settings, accountSid }, clock, IN_CALL_REQUESTS),
       invite,
       beginTransfer,
       connect: answer.connect,
