@@ -1,0 +1,64 @@
+import type { Background } from "./background.ts";
+import type { PathFilter } from "./path-filter.ts";
+import { dot, energyOf } from "./spectrum.ts";
+
+/** No filter removes distortion, or a room's last reverberation. They are a share of the recent echo, learnt at these rates. */
+const LEAK = { least: 0.004, most: 0.1, rise: 0.3, fall: 0.02 };
+/** Recent echo fades by this factor in each block, as in a live room. */
+const FADE = 0.78;
+/** The caller's voice stands this far above what the filter is expected to leave. */
+const MARGIN = 4;
+
+export interface Cancelled {
+  samples: Float32Array;
+  /** Something is left that neither echo nor background accounts for. */
+  isSound: boolean;
+  /** What is left may be audible echo. */
+  hasResidue: boolean;
+  /** Takes the block into account for later ones. */
+  learn(): void;
+}
+
+/** Subtracts the echo that a path predicts, and judges what remains. */
+export class Canceller {
+  #leak = LEAK.most;
+  #recentEcho = 0;
+  #sums = { heard: 0, left: 0, blocks: 0 };
+
+  constructor(readonly path: PathFilter) {}
+
+  /** The echo has gone, or never was one: for a second of it, subtracting has removed nothing. */
+  get isUseless(): boolean {
+    return this.#sums.blocks > 60 && this.#sums.left > 1.2 * this.#sums.heard;
+  }
+
+  cancel(heard: Float32Array, end: number, { floor, ceiling }: Background): Cancelled {
+    const { echo, doubt, learn } = this.path.predict(end);
+    const error = heard.map((sample, i) => sample - (echo[i] ?? 0));
+    const [heardEnergy, echoEnergy, errorEnergy] = [energyOf(heard), energyOf(echo), energyOf(error)];
+    this.#recentEcho = Math.max(echoEnergy, FADE * this.#recentEcho);
+    // Clipping and gain control change the echo's level from one block to the next, and a `clear` cuts it short.
+    const shared = dot(heard, echo);
+    const level = Math.max(0, Math.min(1.5, shared / (echoEnergy + 1e-12)));
+    const left = heardEnergy - 2 * level * shared + level ** 2 * echoEnergy;
+    const residue = MARGIN * (doubt / 2 + this.#leak * this.#recentEcho);
+    const isSound = left > ceiling + residue;
+    return {
+      samples: errorEnergy > 2 * heardEnergy ? heard : error,
+      isSound,
+      hasResidue: residue + echoEnergy > floor / 8,
+      learn: () => {
+        learn(error);
+        if (echoEnergy < ceiling) return;
+        const sums = this.#sums;
+        sums.heard = 0.98 * sums.heard + heardEnergy;
+        sums.left = 0.98 * sums.left + errorEnergy;
+        sums.blocks++;
+        if (isSound) return;
+        const leak = Math.max(0, left - ceiling) / this.#recentEcho;
+        this.#leak += (leak - this.#leak) * (leak > this.#leak ? LEAK.rise : LEAK.fall);
+        this.#leak = Math.max(LEAK.least, Math.min(LEAK.most, this.#leak));
+      },
+    };
+  }
+}

@@ -1,0 +1,30 @@
+const CAPACITY = 1 << 14;
+
+/** The last two seconds of a stream, addressed by the count of samples since its start. */
+export class Tape {
+  readonly #ring = new Float32Array(CAPACITY);
+
+  /** It starts with `length` samples of silence. */
+  constructor(public length = 0) {}
+
+  /** Takes no more than the tape holds. */
+  append(samples: Float32Array): void {
+    const at = this.length % CAPACITY;
+    if (at + samples.length <= CAPACITY) this.#ring.set(samples, at);
+    else {
+      this.#ring.set(samples.subarray(0, CAPACITY - at), at);
+      this.#ring.set(samples.subarray(CAPACITY - at));
+    }
+    this.length += samples.length;
+  }
+
+  /** The `count` samples before `end`, with silence for those that the tape does not hold. */
+  before(end: number, count: number): Float32Array {
+    const samples = new Float32Array(count);
+    const start = end - count;
+    const to = Math.min(end, this.length);
+    for (let i = Math.max(start, this.length - CAPACITY, 0); i < to; i++)
+      samples[i - start] = this.#ring[i & (CAPACITY - 1)] ?? 0;
+    return samples;
+  }
+}
