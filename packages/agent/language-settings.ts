@@ -17,6 +17,7 @@ const language = field.text.transform((given, context) => {
 const recognizer = z.strictObject({
   provider: z.enum(["deepgram", "openai"]),
   model: field.text,
+  language: field.text.optional(),
   ...serviceAddress,
   stallMs: field.durationMs.min(1).default(1500),
 });

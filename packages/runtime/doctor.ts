@@ -1,11 +1,21 @@
 import { type Agent, modelSchema } from "#agent";
-import { type ChatRequest, causeOf, realClock, type Synthesizer } from "#core";
-import { comparableWords, valueAt } from "#language";
+import {
+  type ChatRequest,
+  causeOf,
+  LINE_RATE_HZ,
+  NO_CONTEXT,
+  type Recognizer,
+  realClock,
+  type Synthesizer,
+  VOICE_WINDOW,
+} from "#core";
+import { comparableWords, fill, isEnglish, valueAt } from "#language";
 import { Store } from "#store";
 import { type Environment, twilioSettingsOf } from "./environment.ts";
 import { transcribe } from "./hear.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
 import { loadAgent } from "./load-agent.ts";
+import { hostedRecognizerOf } from "./perception.ts";
 import { say } from "./say.ts";
 import type { Speech } from "./speech.ts";
 import { toolkitOf } from "./toolkit.ts";
@@ -24,12 +34,58 @@ async function finding(check: string, run: () => Promise<Outcome>): Promise<Find
   return { check, ...(await run().catch((error): Outcome => ({ status: "problem", detail: causeOf(error) }))) };
 }
 
-async function checkSpeech(speech: Speech, voice: Synthesizer): Promise<Outcome> {
-  const sentence = "The line is working well.";
-  const { samples } = await say(voice, sentence);
-  const heard = await transcribe(speech, samples);
-  const status = comparableWords(heard).includes("working") ? "ok" : "problem";
-  return { status, detail: `Said "${sentence}" and heard "${heard}"` };
+const SENTENCE = "The line is working well.";
+
+type Ear = (samples: Float32Array) => Promise<string>;
+
+async function checkSpeech(voice: Synthesizer, ear: Ear, sentence = SENTENCE): Promise<Outcome> {
+  const heard = await ear((await say(voice, sentence)).samples);
+  const words = comparableWords(sentence);
+  const found = words.filter((word) => comparableWords(heard).join("").includes(word));
+  return {
+    status: 2 * found.length >= words.length ? "ok" : "problem",
+    detail: `Said "${sentence}" and heard "${heard}"`,
+  };
+}
+
+/** Gives a recogniser a whole clip as one phrase. */
+function earOf(recognizer: Recognizer, vocabulary: readonly string[]): Ear {
+  return (samples) =>
+    new Promise((resolve, reject) => {
+      const recognition = recognizer.open(
+        ({ text, settled }) => {
+          if (!settled) return;
+          recognition.close();
+          resolve(text);
+        },
+        (cause) => reject(new Error(cause)),
+      );
+      recognition.steer({ ...NO_CONTEXT, vocabulary });
+      for (let at = 0; at < samples.length + LINE_RATE_HZ / 2; at += VOICE_WINDOW) {
+        const window = new Float32Array(VOICE_WINDOW);
+        window.set(samples.subarray(at, at + VOICE_WINDOW));
+        recognition.hear(window, at < samples.length ? "speech" : "silence");
+      }
+      recognition.settle();
+    });
+}
+
+/** Tries each hosted service, with no fallback, against an embedded model. In another language they try each other. */
+function* checkHostedSpeech(agent: Agent, speech: Speech, env: Environment): Iterable<Promise<Finding>> {
+  const clock = realClock();
+  const check = (what: string, hosted: { voice?: true; ear?: true }, sentence?: string) =>
+    finding(`Hosted ${what} of ${agent.name}`, async () => {
+      const voice = hosted.voice && (await hostedVoiceOf(agent, env, clock));
+      const recognizer = hosted.ear && (await hostedRecognizerOf(agent, env, clock));
+      const ear: Ear = recognizer ? earOf(recognizer, agent.vocabulary) : (samples) => transcribe(speech, samples);
+      return checkSpeech(voice ?? (await speech.voice(clock, embeddedVoiceName(agent))), ear, sentence);
+    });
+  if (!isEnglish(agent.language)) {
+    yield check("voice and recogniser", { voice: true, ear: true }, fill(agent.greeting, agent.vars));
+    return;
+  }
+  if (typeof agent.voice === "object") yield check("voice", { voice: true });
+  if (agent.recognizer) yield check("recogniser", { ear: true });
 }
 
 const PROBE: ChatRequest = {
@@ -69,7 +125,7 @@ async function checkEndpoint({ model, label: where }: NamedEndpoint): Promise<st
   );
 }
 
-async function checkModels(agent: Pick<Agent, "model" | "locate">, env: Environment): Promise<Outcome> {
+async function checkModels(agent: Pick<Agent, "model" | "language" | "locate">, env: Environment): Promise<Outcome> {
   const details: string[] = [];
   for (const endpoint of await endpointsOf(agent, { env, clock: realClock() }))
     details.push(await checkEndpoint(endpoint));
@@ -110,16 +166,15 @@ export async function* doctor({ agents: folders, speech, dataDir, env }: DoctorO
     });
   }
   const embeddedName = embeddedVoiceName(agents[0] ?? {});
-  yield finding("Speech", async () => checkSpeech(speech, await speech.voice(realClock(), embeddedName)));
-  for (const agent of agents.filter(({ voice }) => typeof voice === "object")) {
-    yield finding(`Hosted voice of ${agent.name}`, async () => {
-      const hosted = await hostedVoiceOf(agent, env, realClock());
-      return hosted ? checkSpeech(speech, hosted) : { status: "note", detail: "None is set." };
-    });
-  }
+  yield finding("Speech", async () =>
+    checkSpeech(await speech.voice(realClock(), embeddedName), (samples) => transcribe(speech, samples)),
+  );
+  for (const agent of agents) yield* checkHostedSpeech(agent, speech, env);
   for (const agent of agents) yield finding(`Language model of ${agent.name}`, () => checkModels(agent, env));
   if (folders.length === 0) {
-    yield finding("Language model", () => checkModels({ model: modelSchema.parse({}), locate: () => "" }, env));
+    yield finding("Language model", () =>
+      checkModels({ model: modelSchema.parse({}), language: "en", locate: () => "" }, env),
+    );
   }
   yield finding("Call log", async () => {
     await (await Store.open(dataDir)).close();

@@ -1,5 +1,6 @@
 import { type Agent, type EndpointSettings, modelSchema } from "#agent";
 import { asJobs, type ChatModel, type Clock } from "#core";
+import { isEnglish } from "#language";
 import { type Endpoint, withDeadlines } from "#thinker";
 import { type Environment, endpointOf } from "./environment.ts";
 
@@ -15,19 +16,18 @@ function timed(model: ChatModel, clock: Clock, settings: EndpointSettings, first
 
 /** The agent's language model and then its fallback, as far as it has them. A `standIn` replaces both. */
 export async function endpointsOf(
-  { model: settings, locate }: Pick<Agent, "model" | "locate">,
+  { model: settings, language, locate }: Pick<Agent, "model" | "language" | "locate">,
   { env, clock, standIn }: { env: Environment; clock: Clock; standIn?: ChatModel },
 ): Promise<NamedEndpoint[]> {
   const own = settings || modelSchema.parse({});
   if (standIn) return [{ ...timed(standIn, clock, own, own.firstTokenMs ?? FIRST_TOKEN_MS.alone), label: "stand-in" }];
-  if (!settings) return [];
 
   const endpoints: NamedEndpoint[] = [];
-  for (const each of settings.fallback ? [settings, settings.fallback] : [settings]) {
+  for (const each of settings ? [settings, settings.fallback ?? []].flat() : []) {
     const isFirst = each === settings;
     const endpoint = endpointOf(each, env, (...path) => locate(["model", ...(isFirst ? [] : ["fallback"]), ...path]));
     if (!endpoint) continue;
-    const firstTokenMs = each.firstTokenMs ?? FIRST_TOKEN_MS[isFirst && settings.fallback ? "withFallback" : "alone"];
+    const firstTokenMs = each.firstTokenMs ?? FIRST_TOKEN_MS[isFirst && own.fallback ? "withFallback" : "alone"];
     const remote = (await import("#providers")).openAiChat(endpoint);
     const model: ChatModel = {
       stream: (request, signal) => asJobs(clock, remote.stream(request, signal), firstTokenMs),
@@ -37,5 +37,8 @@ export async function endpointsOf(
       label: `${endpoint.name} at ${new URL(endpoint.url).host}`,
     });
   }
-  return endpoints;
+  if (endpoints.length > 0 || isEnglish(language)) return endpoints;
+  throw new Error(
+    `${locate(["language"])}: an agent in "${language}" needs a language model. Name one in "model", or in SEALINE_MODEL.`,
+  );
 }

@@ -1,4 +1,12 @@
-import { asJobs, type Clock, type Embedder, type Perception, type Synthesizer, type Transcriber } from "#core";
+import {
+  asJobs,
+  type Clock,
+  type Embedder,
+  type Perception,
+  type Recognizer,
+  type Synthesizer,
+  type Transcriber,
+} from "#core";
 import { Inference, type InferenceOptions } from "#inference";
 import {
   clipRecognizer,
@@ -14,7 +22,12 @@ import { DEFAULT_VOICE, loadVoice } from "#voice";
 
 /** The models that calls use, each with its work made known to the call's clock. */
 export interface Speech {
-  perception(clock: Clock, limits?: Partial<TurnLimits>): Promise<Perception>;
+  /** `choose` may put another recogniser in the place of the embedded one. */
+  perception(
+    clock: Clock,
+    limits?: Partial<TurnLimits>,
+    choose?: (embedded: Recognizer) => Recognizer,
+  ): Promise<Perception>;
   voice(clock: Clock, name?: string): Promise<Synthesizer>;
   embedder(clock: Clock): Promise<Embedder>;
 }
@@ -28,7 +41,11 @@ export class EmbeddedSpeech implements Speech {
     this.inference = new Inference(options);
   }
 
-  async perception(clock: Clock, limits: Partial<TurnLimits> = {}): Promise<Perception> {
+  async perception(
+    clock: Clock,
+    limits: Partial<TurnLimits> = {},
+    choose = (embedded: Recognizer) => embedded,
+  ): Promise<Perception> {
     const [detector, transcriber] = await Promise.all([
       this.#once("detector", loadVoiceDetector),
       this.#once("transcriber", loadTranscriber),
@@ -41,7 +58,7 @@ export class EmbeddedSpeech implements Speech {
       transcribe: (clip, options) => clock.job(transcriber.transcribe(clip, options)),
       summarise: (clip, options) => clock.job(transcriber.summarise(clip, options)),
     };
-    const parts = { detector: { open }, recognizer: clipRecognizer(jobs), summarise: jobs.summarise };
+    const parts = { detector: { open }, recognizer: choose(clipRecognizer(jobs)), summarise: jobs.summarise };
     return withoutEcho(perceptionOf(parts, { ...DEFAULT_TURN_LIMITS, ...limits }));
   }
 

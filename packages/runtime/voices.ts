@@ -1,10 +1,10 @@
 import type { Agent } from "#agent";
 import { asJobs, type Clock, type Synthesizer, VirtualClock } from "#core";
-import { passagesOf } from "#language";
+import { isEnglish, passagesAsWritten, passagesOf } from "#language";
 import { DEFAULT_VOICE, PhraseCache, withFallback, withPronunciations } from "#voice";
 import type { Environment } from "./environment.ts";
+import { addressOf } from "./service-address.ts";
 import type { Speech } from "./speech.ts";
-import { voiceEndpointOf } from "./voice-endpoint.ts";
 
 export interface VoiceParts {
   speech: Speech;
@@ -22,9 +22,11 @@ export function embeddedVoiceName({ voice }: Pick<Agent, "voice">): string {
 
 /** The agent's hosted voice alone, with no fallback, if it has one. */
 export async function hostedVoiceOf(agent: Agent, env: Environment, clock: Clock): Promise<Synthesizer | undefined> {
-  const endpoint = voiceEndpointOf(agent, env);
-  if (!endpoint) return undefined;
-  const voice = (await import("#providers")).hostedVoice(endpoint, passagesOf);
+  if (typeof agent.voice !== "object") return undefined;
+  const address = addressOf(agent.voice, env, (...path) => agent.locate(["voice", ...path]));
+  const language = isEnglish(agent.language) ? undefined : new Intl.Locale(agent.language).language;
+  const settings = { ...agent.voice, ...address, language };
+  const voice = (await import("#providers")).hostedVoice(settings, language ? passagesAsWritten : passagesOf);
   return { speak: (text, options) => asJobs(clock, voice.speak(text, options)) };
 }
 
@@ -32,10 +34,11 @@ export async function hostedVoiceOf(agent: Agent, env: Environment, clock: Clock
 export async function voiceOf(agent: Agent, parts: VoiceParts): Promise<Synthesizer> {
   const { speech, clock, env, fixedPhrases, onFallback } = parts;
   const hosted = await hostedVoiceOf(agent, env, clock);
-  const embedded = withPronunciations(await speech.voice(clock, embeddedVoiceName(agent)), agent.pronunciations);
+  const pronouncing = (voice: Synthesizer) => withPronunciations(voice, agent.pronunciations);
+  const embedded = async () => pronouncing(await speech.voice(clock, embeddedVoiceName(agent)));
   // The cache is inside the fallback, so that it never keeps one voice's audio for the other.
-  const cached = new PhraseCache(hosted ? withPronunciations(hosted, agent.pronunciations) : embedded);
+  const cached = new PhraseCache(hosted ? pronouncing(hosted) : await embedded());
   // Synthesis takes no time on a virtual clock. A failure here is met again, and reported, when a call needs the voice.
   if (!(clock instanceof VirtualClock)) cached.prepare(fixedPhrases).catch(() => {});
-  return hosted ? withFallback(cached, embedded, { clock, onFallback }) : cached;
+  return hosted && isEnglish(agent.language) ? withFallback(cached, await embedded(), { clock, onFallback }) : cached;
 }

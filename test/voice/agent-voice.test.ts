@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { realClock, VirtualClock } from "#core";
 import { doctor, loadAgent } from "#runtime";
-import { voiceEndpointOf } from "../../packages/runtime/voice-endpoint.ts";
+import { addressOf } from "../../packages/runtime/service-address.ts";
 import { voiceOf } from "../../packages/runtime/voices.ts";
 import { KEY, standIn } from "../providers/speech-stand-ins.ts";
 import { fakeVoice, Lexicon } from "../support/fake-speech.ts";
@@ -24,7 +24,10 @@ test.each([
 
 test("a usual key goes only to the host that it was set for", async () => {
   const env = { OPENAI_API_KEY: "o", OPENAI_BASE_URL: "http://127.0.0.1:1/v1", CARTESIA_API_KEY: "c", MINE: "m" };
-  const endpoint = async (...settings) => voiceEndpointOf(await agentWith(hosted(...settings)), env);
+  const endpoint = async (...settings) => {
+    const { voice, locate } = await agentWith(hosted(...settings));
+    return addressOf(voice, env, (...path) => locate(["voice", ...path]));
+  };
   expect(await endpoint("openai")).toMatchObject({ url: env.OPENAI_BASE_URL, key: "o" });
   expect(await endpoint("openai", "url: http://127.0.0.1:2/v1")).toMatchObject({ key: undefined });
   expect(await endpoint("cartesia")).toMatchObject({ key: "c" });

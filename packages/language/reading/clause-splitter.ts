@@ -63,7 +63,8 @@ class Splitter {
       return;
     }
     this.#partial += character;
-    if (character === "—" || this.#partial.length >= this.#limits.maxChars) this.#endWord("");
+    // Chinese and Japanese put no space after a sentence.
+    if ("—。！？".includes(character) || this.#partial.length >= this.#limits.maxChars) this.#endWord("");
   }
 
   #endLine(): void {

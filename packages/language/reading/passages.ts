@@ -1,5 +1,5 @@
 import { type Cue, cueOf, mannerAfter, tagsIn, type VoiceManner, withTag } from "./control-tags.ts";
-import { readAloud, type SpokenWord } from "./read-aloud.ts";
+import { readAloud, readAsWritten, type SpokenWord } from "./read-aloud.ts";
 
 /** Words that are said in one manner, after a cue if there is one. */
 export interface Passage {
@@ -10,7 +10,15 @@ export interface Passage {
 
 /** Tagged text as what to say and how. The text is read whole, so a tag does not change how a number is read. */
 export function passagesOf(text: string, before?: string): Passage[] {
-  const words = readAloud(text);
+  return inPassages(readAloud(text), text, before);
+}
+
+/** The same for any language but English. Figures are left for the voice to read. */
+export function passagesAsWritten(text: string, before?: string): Passage[] {
+  return inPassages(readAsWritten(text), text, before);
+}
+
+function inPassages(words: SpokenWord[], text: string, before?: string): Passage[] {
   const passages: Passage[] = [];
   let open: Omit<Passage, "words"> = { manner: mannerAfter(before) };
   const closeAt = (index: number) => {

@@ -34,7 +34,7 @@ function writtenWords(text: string): WrittenWord[] {
   const visible = text.replace(CONTROL_TAG, blank).replace(EMOJI, blank).replaceAll("’", "'");
   const words: WrittenWord[] = [];
   let previousEnd = 0;
-  for (const { 0: word, index } of visible.matchAll(/[^\s—]+—?|—/g)) {
+  for (const { 0: word, index } of visible.matchAll(/[^\s—。！？、，]+[—。！？、，]?|—/g)) {
     const opensLine = previousEnd === 0 || visible.slice(previousEnd, index).includes("\n");
     const textEnd = index + word.length;
     const isMarker = opensLine && text[textEnd] === " " && isLineMarker(word, previousEnd === 0);
@@ -43,6 +43,11 @@ function writtenWords(text: string): WrittenWord[] {
     previousEnd = textEnd;
   }
   return words;
+}
+
+/** Text in a language that the rules do not know, with only its tags and markup taken out. */
+export function readAsWritten(text: string): SpokenWord[] {
+  return writtenWords(text).map(({ text: spoken, textEnd }) => ({ textEnd, spoken }));
 }
 
 function applyRules(line: string, position: number): { words: string; end: number } | undefined {

@@ -15,7 +15,7 @@ function isAbbreviation(stem: string): boolean {
 /** Whether a sentence ends with this word. Undefined when only the next word, not yet given, can tell. */
 export function endsSentence(word: string, next: string | undefined): boolean | undefined {
   const bare = word.slice(-40).replace(/^["“'(]+|["”'’)]+$/g, "");
-  if (/[!?…]$/.test(bare)) return true;
+  if (/[!?…。！？؟।]$/.test(bare)) return true;
   if (!bare.endsWith(".")) return false;
   const stem = bare.slice(0, -1);
   if (LEADING_ABBREVIATIONS.has(stem.toLowerCase())) return false;

@@ -35,7 +35,7 @@ function receive({ type, data, word_timestamps: times, message, error }: Reply, 
   }
 }
 
-export function cartesia({ url, id, model, key }: VoiceEndpoint): SpeechService {
+export function cartesia({ url, id, model, language, key }: VoiceEndpoint): SpeechService {
   const pool = new SocketPool<Reply>({
     url: socketUrl(url, "/tts/websocket"),
     headers: { "Cartesia-Version": "2026-03-01", ...(key && { "X-API-Key": key }) },
@@ -54,6 +54,7 @@ export function cartesia({ url, id, model, key }: VoiceEndpoint): SpeechService 
             {
               context_id: contextId,
               model_id: model,
+              language,
               transcript: text,
               voice: { mode: "id", id },
               continue: false,

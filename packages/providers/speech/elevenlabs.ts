@@ -16,10 +16,11 @@ const reply = z.object({
 });
 type Reply = z.infer<typeof reply>;
 
-export function elevenLabs({ url, id, model, key }: VoiceEndpoint): SpeechService {
+export function elevenLabs({ url, id, model, language, key }: VoiceEndpoint): SpeechService {
   const pool = new SocketPool<Reply>({
     url: socketUrl(url, `/v1/text-to-speech/${encodeURIComponent(id)}/multi-stream-input`, {
       model_id: model,
+      ...(language && { language_code: language }),
       output_format: "ulaw_8000",
       auto_mode: "true",
       sync_alignment: "true",

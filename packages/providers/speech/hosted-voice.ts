@@ -3,12 +3,12 @@ import { cartesia } from "./cartesia.ts";
 import { Download, type VoiceDeadlines } from "./download.ts";
 import { elevenLabs } from "./elevenlabs.ts";
 import { openAiSpeech } from "./openai-speech.ts";
-import type { Delivery, VoiceEndpoint } from "./service.ts";
+import { type Delivery, failureOf, type VoiceEndpoint } from "./service.ts";
 import type { Reading } from "./word-timer.ts";
 
 const SERVICES = { cartesia, elevenlabs: elevenLabs, openai: openAiSpeech };
 
-/** Services differ by model in the tags they know and read out the rest, so a cue is sent as a word or not at all. */
+/** Services differ by model in the tags they know and read out the rest, so a cue is sent as an English word or not at all. */
 const CUE_WORDS: Record<string, string> = {
   THINKING: "Hmm...",
   SEARCHING: "Uh...",
@@ -39,9 +39,7 @@ export function hostedVoice(settings: HostedVoiceOptions, read: Reader): Synthes
       yield* download.read(options);
     } catch (error) {
       signal.throwIfAborted();
-      // A service that refuses a key may quote it.
-      const cause = settings.key ? causeOf(error).replaceAll(settings.key, "[key]") : causeOf(error);
-      throw new Error(`${service.name} failed: ${cause.replace(/\.$/, "")}. "sealine doctor" tries its settings.`);
+      throw new Error(failureOf(service.name, causeOf(error), settings.key));
     } finally {
       signal.removeEventListener("abort", cancel);
       cancel();
@@ -52,7 +50,7 @@ export function hostedVoice(settings: HostedVoiceOptions, read: Reader): Synthes
     async *speak(text, options) {
       let sentMs = 0;
       for (const { cue, manner, words } of read(text, options.before)) {
-        const cueWord = cue && CUE_WORDS[cue];
+        const cueWord = cue && !settings.language ? CUE_WORDS[cue] : undefined;
         if (cue && !cueWord) {
           sentMs += CUE_PAUSE_MS;
           yield { samples: new Float32Array(CUE_PAUSE_MS * SAMPLES_PER_MS), words: [] };

@@ -3,6 +3,8 @@ export interface VoiceEndpoint {
   /** The service's name for the voice. */
   id: string;
   model: string;
+  /** An ISO 639 code, for any language but English. */
+  language?: string;
   key?: string;
 }
 
@@ -34,4 +36,10 @@ export interface SpeechService {
 
 export function within(value: number, low: number, high: number): number {
   return Math.min(high, Math.max(low, value));
+}
+
+/** What the operator is told. A service that refuses a key may quote it. */
+export function failureOf(service: string, cause: string, key: string | undefined): string {
+  const shown = key ? cause.replaceAll(key, "[key]") : cause;
+  return `${service} failed: ${shown.replace(/\.$/, "")}. "sealine doctor" tries its settings.`;
 }
