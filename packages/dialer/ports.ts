@@ -46,7 +46,7 @@ export interface Tasks {
   /** The task whenever it changes, and its calls' events from their start. It ends with the task that has a result. */
   follow(id: string, signal?: AbortSignal): AsyncIterable<Progress>;
   answer(id: string, questionId: string, answer: AnswerInput): Promise<void>;
-  /** Adds facts, and has a task that is `needs_info` or `paused` called again. One that waits is called at once. */
+  /** Adds facts, and has the task called at once, unless it is done, may not be dialled or has no calls left. */
   resume(id: string, input?: FactsInput): Promise<TaskView>;
   /** Also ends its live call. */
   cancel(id: string): Promise<TaskView>;
@@ -65,6 +65,8 @@ export interface Campaigns {
   /** Live calls go on. */
   pause(id: string): Promise<CampaignView>;
   resume(id: string): Promise<CampaignView>;
+  /** Live calls go on, but no row is called again. The rows that waited are not announced one by one. */
+  cancel(id: string): Promise<CampaignView>;
   /** Every row as it stands, in the list's order. */
   results(id: string): AsyncIterable<TaskView>;
 }

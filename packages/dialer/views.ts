@@ -81,7 +81,7 @@ export const campaignView = z.object({
   name: z.string().nullable(),
   agent: z.string(),
   goal: z.string(),
-  status: z.enum(["running", "paused", "finished"]),
+  status: z.enum(["running", "paused", "finished", "canceled"]),
   /** Why it paused itself. */
   reason: z.string().nullable(),
   total: z.int(),

@@ -1,4 +1,4 @@
-import { allFiles } from "#agent";
+import { type Agent, allFiles } from "#agent";
 import { type Carrier, type Clock, causeOf, realClock } from "#core";
 import { type Desk, Dialer, type Sender } from "#dialer";
 import type { InferenceOptions } from "#inference";
@@ -14,8 +14,8 @@ import { EmbeddedSpeech } from "./speech.ts";
 export interface ServeOptions
   extends Pick<ServerParts, "logger" | "onEvent" | "clock">,
     Pick<InferenceOptions, "onProgress"> {
-  /** Agents' folders. */
-  agents: readonly string[];
+  /** Agents' folders, or agents that are loaded already. */
+  agents: readonly (string | Agent)[];
   port?: number;
   host?: string;
   dataDir?: string;
@@ -30,8 +30,7 @@ export interface ServeOptions
 
 export interface Service {
   url: string;
-  /** What is served, for a start-up message. */
-  agents: { name: string; numbers: string[] }[];
+  agents: Agent[];
   desk: Desk;
   store: Store;
   /** Why it places no calls, if it does not. */
@@ -57,7 +56,9 @@ export async function serve(options: ServeOptions): Promise<Service> {
   const settings = carrierSettingsOf(env);
   const { serverUrl, ...limits } = serverSettingsOf(env);
   const { carrier, cannotDial } = carrierOf(settings.twilio, clock);
-  const agents = await allFiles(options.agents.map(loadAgent));
+  const agents = await allFiles(
+    options.agents.map(async (agent) => (typeof agent === "string" ? loadAgent(agent) : agent)),
+  );
   const onProblem = (message: string) => logger?.warn(message);
   const { desk, store, ledger, close } = await openDesk({ agents, dataDir, env, clock, onProblem });
   const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
@@ -77,7 +78,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
     });
     return {
       url: server.url,
-      agents: agents.map(({ name, numbers }) => ({ name, numbers })),
+      agents,
       desk,
       store,
       cannotDial,

@@ -42,7 +42,7 @@ export interface Tables {
   campaigns: {
     id: string;
     agent: string;
-    status: "loading" | "running" | "paused" | "finished";
+    status: "loading" | "running" | "paused" | "finished" | "canceled";
     reason: string | null;
     brief: string;
     /** JSON: how many of its tasks have each status. */

@@ -98,6 +98,20 @@ describe.each(SET_UPS)("a campaign on %s", (setUp) => {
     expect(await world.finishes({ id })).toMatchObject({ reason: null, counts: { done: 6 } });
   });
 
+  test("that is canceled lets its calls end, and calls nobody again", async () => {
+    const world = await worldWithServer(setUp);
+    const callees = ["busy", talkFor(500)()];
+    world.callee = () => callees.shift();
+    const { id } = await world.desk.campaigns.create({ ...CAMPAIGN, maxLiveCalls: 2 }, rowsOf(500));
+    await world.until(() => world.rings.length === 2);
+    expect(await world.desk.campaigns.cancel(id)).toMatchObject({ counts: { calling: 2, canceled: 498 } });
+    await world.clock.advance(3000);
+    const { status, counts } = await world.desk.campaigns.resume(id);
+    expect([status, counts]).toEqual(["canceled", { done: 1, canceled: 499 }]);
+    await world.skip(86_400_000);
+    expect(world.rings).toHaveLength(2);
+  });
+
   test("is loaded whole or not at all, and is not dialled meanwhile", async () => {
     const world = await worldWithServer(setUp);
     async function* breaksOff() {

@@ -250,10 +250,14 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
       const { id } = await world.desk.tasks.create({ ...TASK, retryAfterMs: SOON });
       await world.clock.advance(3000);
       expect(await world.desk.tasks.cancel(id)).toMatchObject({ status: "canceled" });
+      await expect(world.desk.tasks.resume(id)).rejects.toThrow("still ending");
       await world.clock.advance(4000);
     }
     expect(world.rings.map(({ status }) => status)).toEqual(["canceled", "completed"]);
     expect(world.notices.at(-1).data).toMatchObject({ status: "canceled", fields: { price: 79 } });
+    world.callee = inTurn(async () => DONE);
+    const task = await world.reaches(await world.desk.tasks.resume(world.notices.at(-1).data.id), "done");
+    await expect(world.desk.tasks.resume(task.id)).rejects.toThrow("has ended as done");
   });
 
   test("heeds an opt-out at once, in other tasks and in retries", async () => {
@@ -302,6 +306,15 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
     world.receive = async () => {};
     await world.desk.outbox.retry(stuck.id);
     await world.until(() => world.notices.length === 1);
+  });
+
+  test("keeps its result when nothing delivers it, but does not send it weeks later", async () => {
+    const world = await worldWithServer(setUp, { send: undefined });
+    await world.reaches(await world.desk.tasks.create(TASK), "done");
+    await world.skip(14 * 86_400_000);
+    await world.server();
+    await world.clock.advance(1000);
+    expect([world.notices, await world.desk.outbox.list()]).toMatchObject([[], [{ data: DONE, nextTryAt: null }]]);
   });
 
   test("is dialled by a temporary server only when it is named", async () => {

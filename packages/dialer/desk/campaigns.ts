@@ -1,14 +1,30 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { plain } from "#store";
-import { saveCampaign } from "../ledger/changes.ts";
-import type { Ledger } from "../ledger/ledger.ts";
+import { recount, saveCampaign } from "../ledger/changes.ts";
+import type { Entry, Ledger } from "../ledger/ledger.ts";
 import { campaignOf, readCampaign, taskOf } from "../ledger/records.ts";
 import { viewCampaign, viewTasks } from "../ledger/viewing.ts";
 import type { Campaigns } from "../ports.ts";
 import { sizeOf } from "./checks.ts";
 import { loadCampaign } from "./loading.ts";
 
-const RESULTS_PER_PAGE = 200;
+const ROWS_PER_PAGE = 200;
+
+/** Cancels the campaign and a page of its waiting rows. Resolves with whether there were any. */
+async function cancelSome(entry: Entry, id: string): Promise<boolean> {
+  const { db } = entry;
+  const before = await readCampaign(db, id);
+  if (before.status === "finished") return false;
+  const campaign = await saveCampaign(entry, before, { status: "canceled" });
+  const waiting = db.selectFrom("tasks").select("id").where("campaign_id", "=", id).where("due_ms", "is not", null);
+  const { numUpdatedRows } = await db
+    .updateTable("tasks")
+    .set({ status: "canceled", due_ms: null, secrets: null })
+    .where("id", "in", waiting.orderBy("due_ms", "desc").orderBy("id").limit(ROWS_PER_PAGE))
+    .executeTakeFirst();
+  if (numUpdatedRows) await recount(entry, campaign, "waiting", "canceled", Number(numUpdatedRows));
+  return numUpdatedRows > 0;
+}
 
 export function campaignsOf(ledger: Ledger): Campaigns {
   const { db } = ledger;
@@ -28,6 +44,11 @@ export function campaignsOf(ledger: Ledger): Campaigns {
     pause: (id) => turn(id, "running", "paused"),
     resume: (id) => turn(id, "paused", "running"),
 
+    async cancel(id) {
+      while (await ledger.write((entry) => cancelSome(entry, id))) await breathe();
+      return get(id);
+    },
+
     async list(page = {}) {
       let query = db.selectFrom("campaigns").selectAll().where("status", "!=", "loading");
       if (page.after) query = query.where("id", "<", plain(page.after));
@@ -37,12 +58,7 @@ export function campaignsOf(ledger: Ledger): Campaigns {
 
     async *results(id) {
       const campaign = await readCampaign(db, id);
-      const own = db
-        .selectFrom("tasks")
-        .selectAll()
-        .where("campaign_id", "=", id)
-        .orderBy("id")
-        .limit(RESULTS_PER_PAGE);
+      const own = db.selectFrom("tasks").selectAll().where("campaign_id", "=", id).orderBy("id").limit(ROWS_PER_PAGE);
       for (let after: string | undefined = ""; after !== undefined; await breathe()) {
         const rows = await own.where("id", ">", after).execute();
         const tasks = rows.map((row) => taskOf(row, campaign));

@@ -8,7 +8,7 @@ import { livePeers } from "../ledger/roster.ts";
 import { sealAll, withFacts } from "../ledger/secrets.ts";
 import { viewTask, viewTasks } from "../ledger/viewing.ts";
 import { DeskError, type Tasks } from "../ports.ts";
-import { isOpen } from "../views.ts";
+import { isOpen, type TaskStatus } from "../views.ts";
 import {
   allowed,
   briefOf,
@@ -23,6 +23,7 @@ import {
 } from "./checks.ts";
 
 const FOLLOW_MS = 200;
+const FINAL: TaskStatus[] = ["done", "connected", "opted_out", "blocked"];
 
 export function tasksOf(ledger: Ledger): Tasks {
   const { db, keys, clock, store } = ledger;
@@ -130,14 +131,19 @@ export function tasksOf(ledger: Ledger): Tasks {
       const facts = parsed(factsInput, given);
       await ledger.write(async (entry) => {
         const task = await readTask(entry.db, id);
-        if (!isOpen(task.status) && !isResumable(task.status))
+        if (FINAL.includes(task.status))
           throw new DeskError("conflict", `The task has ended as ${task.status}. Make a new one.`);
         const supplied = withFacts(task, facts, keys, await recipientFor(entry, task.agent, task.publicKey));
         if (task.status === "calling") return saveTask(entry, task, supplied);
-        if (callsLeft(task, await readAttempts(entry.db, id)) === 0)
+        const attempts = await readAttempts(entry.db, id);
+        if (attempts.some(({ ending }) => !ending))
+          throw new DeskError("conflict", "The task's last call is still ending. Try again in a moment.");
+        if (callsLeft(task, attempts) === 0)
           throw new DeskError("conflict", `The task has made all ${task.brief.maxCalls} of its calls.`);
         const waiting = because({ ...task, ...supplied }, "waiting", "Resumed.", entry.nowMs);
-        return saveTask(entry, task, { ...supplied, ...waiting });
+        const saved = await saveTask(entry, task, { ...supplied, ...waiting });
+        if (saved.status === "canceled") throw new DeskError("conflict", "The task's campaign has been canceled.");
+        return saved;
       });
       return get(id);
     },

@@ -1,16 +1,8 @@
 import type { Placement } from "#core";
 import { newId } from "#store";
-import { because, isForbidden, saveCampaign, saveTask } from "../ledger/changes.ts";
+import { because, isForbidden, pauseFor, saveTask } from "../ledger/changes.ts";
 import type { Entry, Ledger } from "../ledger/ledger.ts";
-import {
-  type Attempt,
-  type Campaign,
-  campaignOf,
-  openAttempts,
-  readCampaign,
-  type Task,
-  taskOf,
-} from "../ledger/records.ts";
+import { type Attempt, type Campaign, campaignOf, openAttempts, type Task, taskOf } from "../ledger/records.ts";
 import { openAll } from "../ledger/secrets.ts";
 import type { DialPolicy } from "../ports.ts";
 import { FIND_AFTER_MS } from "./reviewing.ts";
@@ -85,11 +77,10 @@ async function obstacleTo(entry: Entry, task: Task, policy: DialPolicy, open: re
   return isEngaged ? { dueMs: nowMs + ENGAGED_MS[campaignId ? "campaign" : "errand"] } : undefined;
 }
 
-async function askForSecrets(entry: Entry, task: Task, missing: string[], campaign?: Campaign): Promise<void> {
-  if (campaign) {
+async function askForSecrets(entry: Entry, task: Task, missing: string[]): Promise<void> {
+  if (task.campaignId) {
     const reason = "Its secrets cannot be opened. Give every server the SEALINE_SECRET_KEY that it was loaded with.";
-    await saveCampaign(entry, campaign, { status: "paused", reason });
-    return;
+    return pauseFor(entry, task.campaignId, reason);
   }
   const summary = "Its secrets are no longer held. Supply them again. SEALINE_SECRET_KEY keeps them across a restart.";
   await saveTask(entry, task, { status: "needs_info", progress: { ...task.progress, summary, missing } });
@@ -154,7 +145,7 @@ export async function choose(entry: Entry, ledger: Ledger, station: Station): Pr
       const missing = Object.keys(task.secrets).filter((name) => !Object.hasOwn(opened, name));
       if (missing.length === 0)
         return { placement: await begin(entry, task, station), ringing: ringing + 1, waitMs: gapMs(station) };
-      await askForSecrets(entry, task, missing, campaign && (await readCampaign(db, campaign.id)));
+      await askForSecrets(entry, task, missing);
       if (campaign) break;
     }
   }

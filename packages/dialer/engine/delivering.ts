@@ -11,6 +11,7 @@ const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 6 * 3_600_000;
 /** With those pauses, about three days. */
 const MAX_TRIES = 20;
+const UNSENT_MS = 3 * 24 * 3_600_000;
 
 export async function takeNotices(ledger: Ledger, count: number): Promise<Tables["outbox"][]> {
   const due = ledger.db.selectFrom("outbox").select("id").where("due_ms", "<=", ledger.nowMs());
@@ -44,4 +45,10 @@ export async function deliver(ledger: Ledger, send: Sender, row: Tables["outbox"
     cancel();
   }
   await clock.job(db.deleteFrom("outbox").where("id", "=", row.id).execute());
+}
+
+/** For a server with no sender, so that one which is set up weeks later is not sent all that old news. */
+export async function giveUpUnsent({ db, nowMs }: Ledger): Promise<void> {
+  const stale = db.updateTable("outbox").where("due_ms", "<", nowMs() - UNSENT_MS);
+  await stale.set({ due_ms: null, error: "No webhook was set up." }).execute();
 }

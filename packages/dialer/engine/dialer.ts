@@ -7,7 +7,7 @@ import { DEAD_AFTER_MS, livePeers, type Peer, report } from "../ledger/roster.ts
 import type { Sender } from "../ports.ts";
 import { matchAnswered, matchRingBack } from "./answering.ts";
 import { choose, type Station } from "./choosing.ts";
-import { deliver, takeNotices } from "./delivering.ts";
+import { deliver, giveUpUnsent, takeNotices } from "./delivering.ts";
 import { askCarrier, place, settleFromLog, takeForReview } from "./reviewing.ts";
 import { Routine } from "./routine.ts";
 import { noteStatus } from "./settling.ts";
@@ -200,6 +200,7 @@ export class Dialer {
         .execute();
     }
     await endOrphanedCalls(db);
+    if (!this.parts.send) await giveUpUnsent(this.#ledger);
     this.#detach("Deleting an abandoned list", this.#ledger.clock.job(discardAbandoned(db, nowMs)));
     return BEAT_MS;
   }

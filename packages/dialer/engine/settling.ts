@@ -1,13 +1,11 @@
 import { type CallEvent, type CarrierCall, type CarrierRefusal, type ErrandReport, reportOf } from "#core";
-import { plain } from "#store";
-import { because, forbid, saveCampaign, saveTask } from "../ledger/changes.ts";
+import { because, forbid, pauseFor, saveTask } from "../ledger/changes.ts";
 import type { Entry } from "../ledger/ledger.ts";
 import {
   type Attempt,
   callsLeft,
   type Ending,
   readAttempts,
-  readCampaign,
   readOpen,
   readTask,
   type Task,
@@ -107,6 +105,5 @@ export async function noteRefusal(entry: Entry, attemptId: string, refusal: Carr
   if (!task) return;
   const status = about === "number" ? "unreachable" : about === "account" && !task.campaignId ? "paused" : "waiting";
   await saveTask(entry, task, because(task, status, message));
-  if (about === "account" && task.campaignId)
-    await saveCampaign(entry, await readCampaign(db, task.campaignId), { status: "paused", reason: plain(message) });
+  if (about === "account" && task.campaignId) await pauseFor(entry, task.campaignId, message);
 }

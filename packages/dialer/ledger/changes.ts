@@ -1,4 +1,4 @@
-import { announce } from "#store";
+import { announce, plain } from "#store";
 import type { Result } from "../ports.ts";
 import { isOpen, type TaskStatus } from "../views.ts";
 import type { Entry } from "./ledger.ts";
@@ -26,7 +26,7 @@ export async function saveCampaign(
 ): Promise<Campaign> {
   const { db, nowMs } = entry;
   const { counts, ...wanted } = { ...before, ...change };
-  const isOver = !counts.waiting && !counts.calling;
+  const isOver = !counts.waiting && !counts.calling && wanted.status !== "canceled";
   const status: Campaign["status"] = isOver ? "finished" : wanted.status === "finished" ? "running" : wanted.status;
   const reason = status === "paused" ? wanted.reason : null;
   const row = { status, reason, counts: JSON.stringify(counts) };
@@ -41,11 +41,21 @@ export async function saveCampaign(
   return campaign;
 }
 
-async function recount(entry: Entry, campaignId: string, from: TaskStatus, to: TaskStatus): Promise<void> {
+export async function pauseFor(entry: Entry, campaignId: string, reason: string): Promise<void> {
   const campaign = await readCampaign(entry.db, campaignId);
+  if (campaign.status === "running") await saveCampaign(entry, campaign, { status: "paused", reason: plain(reason) });
+}
+
+export async function recount(
+  entry: Entry,
+  campaign: Campaign,
+  from: TaskStatus,
+  to: TaskStatus,
+  rows = 1,
+): Promise<void> {
   const { [from]: had = 0, ...counts }: Campaign["counts"] = campaign.counts;
-  const others: Campaign["counts"] = had > 1 ? { ...counts, [from]: had - 1 } : counts;
-  await saveCampaign(entry, campaign, { counts: { ...others, [to]: (others[to] ?? 0) + 1 } });
+  const others: Campaign["counts"] = had > rows ? { ...counts, [from]: had - rows } : counts;
+  await saveCampaign(entry, campaign, { counts: { ...others, [to]: (others[to] ?? 0) + rows } });
 }
 
 /**
@@ -55,6 +65,9 @@ async function recount(entry: Entry, campaignId: string, from: TaskStatus, to: T
 export async function saveTask(entry: Entry, before: Task, change: Partial<Task>): Promise<Task> {
   const { db, nowMs } = entry;
   const task = { ...before, ...change };
+  const campaign =
+    task.campaignId && task.status !== before.status ? await readCampaign(db, task.campaignId) : undefined;
+  if (campaign?.status === "canceled" && task.status === "waiting") task.status = "canceled";
   const settles = change.status !== undefined && !isOpen(task.status);
   task.dueMs = task.status === "waiting" ? (task.dueMs ?? nowMs) : null;
   if (settles && !(isResumable(task.status) && callsLeft(task, await readAttempts(db, task.id)) > 0)) {
@@ -75,8 +88,7 @@ export async function saveTask(entry: Entry, before: Task, change: Partial<Task>
     .where("id", "=", task.id)
     .execute();
   if (settles) await tell(entry, { type: "task.settled", data: await viewTask(db, task, nowMs) });
-  if (task.campaignId && task.status !== before.status)
-    await recount(entry, task.campaignId, before.status, task.status);
+  if (campaign) await recount(entry, campaign, before.status, task.status);
   if (task.dueMs !== null) entry.wake(task.agent, task.dueMs);
   return task;
 }
