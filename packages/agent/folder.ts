@@ -8,6 +8,7 @@ import { type Names, skillProblems, templateProblems } from "./references.ts";
 import { type AgentSettings, settingsSchema } from "./settings-schema.ts";
 import { skillSchema } from "./skill-schema.ts";
 import { readTools, type ToolsFile } from "./tools-file.ts";
+import { transferProblems } from "./transfer-settings.ts";
 import { problemLines, readMarkdown } from "./yaml-file.ts";
 
 export interface Skill {
@@ -84,6 +85,7 @@ export async function readAgent(path: string, platform: Platform): Promise<Agent
   };
   const problems = [
     ...languageProblems(main, skills, toolsFile.tools),
+    ...transferProblems(main),
     ...templateProblems(greeting, names).map(({ message }) => `${main.locate(["greeting"])}: ${message}`),
     ...templateProblems(main.body, names).map(({ index, message }) => `${main.locateInBody(index)}: ${message}`),
     ...skills.flatMap((skill, index) => {

@@ -5,6 +5,7 @@ import { dialSettings } from "./dial-settings.ts";
 import { languageSettings } from "./language-settings.ts";
 import { mcpServerSchema } from "./mcp-settings.ts";
 import { phoneNumber } from "./phone-number.ts";
+import { transferSettings } from "./transfer-settings.ts";
 import { pronunciationsSchema, voiceSchema } from "./voice-settings.ts";
 
 const timezone = field.text.transform((name, context) => {
@@ -50,6 +51,7 @@ export function settingsSchema(voices: readonly string[]) {
     voice: voiceSchema(voices).optional(),
     ...languageSettings,
     ...dialSettings,
+    ...transferSettings,
     pronunciations: pronunciationsSchema,
     vocabulary: field.list(field.text).default([]),
     fillers: field.flag.default(true),
@@ -68,6 +70,9 @@ export function settingsSchema(voices: readonly string[]) {
         keyMs: limit,
         fillerMs: limit,
         waitMs: limit,
+        ringMs: limit,
+        holdMs: limit,
+        ownerMs: limit,
         fastTokens: count,
         rounds: count,
         verifyAttempts: count,

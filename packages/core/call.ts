@@ -1,6 +1,9 @@
 import { notableTerms } from "#language";
+import { briefingOf } from "./briefing.ts";
 import { causeOf } from "./cause.ts";
 import type { Cancel, Clock } from "./clock.ts";
+import { runErrandTool } from "./errand/run-tool.ts";
+import { errandTools } from "./errand/tools.ts";
 import type { Assignment } from "./errand.ts";
 import type {
   CallEvent,
@@ -12,6 +15,7 @@ import type {
   Outcome,
   ThinkerName,
   ToolResult,
+  TransferRequest,
 } from "./events.ts";
 import { Keypad } from "./keypad.ts";
 import type { CallRules } from "./loop/rules.ts";
@@ -19,7 +23,7 @@ import { initialState } from "./loop/state.ts";
 import { step } from "./loop/step.ts";
 import { Playout, type PlayoutLimits } from "./playout.ts";
 import type { Line, LineEvents, Listener, LogSink, Percept, Perception, Thinker, Toolbox } from "./ports.ts";
-import { type Context, NO_CONTEXT, type Synthesizer } from "./speech-ports.ts";
+import { type Context, NO_CONTEXT, SAMPLES_PER_MS, type Synthesizer } from "./speech-ports.ts";
 import { Vault } from "./vault.ts";
 import { viewOf } from "./view.ts";
 
@@ -37,6 +41,7 @@ export interface CallParts {
 
 /** Perception runs on audio time, so a turn would stay open for ever on a line that stopped delivering. */
 const AUDIO_STALL_MS = 1500;
+const CLOSING_SILENCE_MS = 3000;
 const MAX_RECENT_TERMS = 30;
 
 /** Runs the pure loop against real parts: feeds it events in order, logs them, and carries out its effects. */
@@ -59,7 +64,8 @@ export class Call implements LineEvents {
   #cancelTimer: Cancel | undefined;
   #cancelStallWatch: Cancel | undefined;
   #audioArrived = false;
-  #released: Promise<void> | undefined;
+  /** What must settle before the call counts as ended. */
+  readonly #duties: Promise<void>[] = [];
   #finish: (outcome: Promise<Outcome>) => void = () => {};
 
   constructor(
@@ -71,6 +77,7 @@ export class Call implements LineEvents {
     this.ended = new Promise((resolve) => {
       this.#finish = resolve;
     });
+    if (parts.assignment) this.#vault.guard(parts.assignment.errand);
     this.#listener = parts.perception((event) => this.#perceive(event));
     this.#steer({ vocabulary: info.vocabulary });
     this.#keypad = new Keypad(parts.clock, rules.limits.keyMs, (event) => this.#perceive(event));
@@ -91,7 +98,8 @@ export class Call implements LineEvents {
   /** The agent has nothing under way, and waits for the caller or is gone. */
   get isWaiting(): boolean {
     const { phase, caller, owed, generation, speech } = this.#state;
-    const busy = caller.floor !== "quiet" || caller.keying || owed || generation || speech.length > 0;
+    const busy =
+      this.#state.line || caller.floor !== "quiet" || caller.keying || owed || generation || speech.length > 0;
     return phase === "over" || (phase === "live" && !busy);
   }
 
@@ -111,6 +119,8 @@ export class Call implements LineEvents {
   closed(fault?: string): void {
     if (this.#state.phase !== "live") return;
     this.#dispatch(fault === undefined ? { type: "line_closed" } : { type: "fault", part: "line", cause: fault });
+    // Silence lets the open turn end as it would have.
+    if (this.#state.far?.lastWordsByMs) this.#listener.hear(new Float32Array(CLOSING_SILENCE_MS * SAMPLES_PER_MS));
   }
 
   #perceive(event: Percept | Keyed): void {
@@ -196,24 +206,69 @@ export class Call implements LineEvents {
         this.#abort(effect.run);
         break;
       case "hang_up":
-        this.#released = this.parts.clock.job(this.parts.line.hangUp({ fallback: effect.fallback }));
+        this.#undertake(this.parts.line.hangUp({ fallback: effect.fallback }));
+        break;
+      case "opt_out":
+        if (this.parts.assignment) this.#undertake(this.parts.assignment.owner.optOut());
+        break;
+      case "end_turn":
+        this.#listener.flush();
+        break;
+      case "choice":
+        if (effect.keys) void this.#press(effect.keys);
+        break;
+      case "transfer_start":
+        void this.#transfer(effect);
         break;
       case "call_end":
         this.#cancelStallWatch?.();
         this.#listener.close();
         this.#keypad.close();
-        this.#finish(Promise.allSettled([this.#released, this.parts.sink.flush()]).then(() => effect.outcome));
+        this.#finish(Promise.allSettled([...this.#duties, this.parts.sink.flush()]).then(() => effect.outcome));
         break;
       case "generation_start":
       case "commit":
       case "tool_repeat":
       case "tool_refuse":
       case "verified":
+      case "withhold":
+      case "recording":
       case "answered":
       case "verdict":
         break;
       default:
         effect satisfies never;
+    }
+  }
+
+  /** The log holds what was to be done, so a failure here loses nothing that cannot be made good from it. */
+  #undertake(work: Promise<void>): void {
+    this.#duties.push(this.parts.clock.job(work).catch(() => {}));
+  }
+
+  async #press(keys: string): Promise<void> {
+    let error: string | undefined;
+    try {
+      const { line } = this.parts;
+      if (!line.press) throw new Error("This carrier cannot press keys.");
+      await line.press(this.#vault.revealKeys(keys));
+    } catch (thrown) {
+      // A carrier's complaint may quote the keys.
+      error = causeOf(thrown).replaceAll(this.#vault.revealKeys(keys), keys);
+    }
+    this.#dispatch({ type: "pressed", error });
+  }
+
+  async #transfer(request: TransferRequest): Promise<void> {
+    try {
+      const { line } = this.parts;
+      const destination = this.rules.destinations.get(request.to);
+      if (!line.transfer || !destination) throw new Error("This carrier cannot transfer calls.");
+      const briefing = destination.warm ? briefingOf(this.info, this.#log, request) : undefined;
+      const result = await line.transfer({ to: destination.to, briefing, ringMs: this.rules.limits.ringMs });
+      this.#dispatch({ type: "transfer_end", connected: result === "connected" });
+    } catch (thrown) {
+      this.#dispatch({ type: "transfer_end", connected: false, error: causeOf(thrown) });
     }
   }
 
@@ -235,7 +290,9 @@ export class Call implements LineEvents {
     try {
       const thinker = this.parts.thinkers[name];
       if (!thinker) throw new Error(`This agent has no ${name} to think with.`);
-      const view = viewOf(this.info, this.#log, generation, this.parts.clock.date());
+      const view = viewOf(this.info, this.#log, generation, this.parts.clock.date(), [
+        ...this.rules.destinations.keys(),
+      ]);
       for await (const proposal of thinker.respond(view, signal)) {
         // What an abandoned request used is still paid for.
         if (!signal.aborted || proposal.type === "usage") this.#dispatch({ ...proposal, generation });
@@ -254,7 +311,10 @@ export class Call implements LineEvents {
       if (!readOnly) await this.parts.clock.job(this.parts.sink.flush());
       signal.throwIfAborted();
       const context = { idempotencyKey: `${this.info.callId}-${run}`, verified, signal };
-      result = await this.parts.tools.run({ name, args: this.#vault.reveal(args) }, context);
+      const owner = this.rules.errand && errandTools(this.rules.errand).has(name) && this.parts.assignment?.owner;
+      result = owner
+        ? await runErrandTool({ name, args }, { owner, vault: this.#vault }, signal)
+        : await this.parts.tools.run({ name, args: this.#vault.reveal(args) }, context);
     } catch (thrown) {
       result = { status: "failed", error: causeOf(thrown) };
     }

@@ -1,3 +1,4 @@
+import type { Value } from "#language";
 import type { Json } from "./events.ts";
 
 /** A bound on what the agent may agree to. Code checks an offer's terms against it. */
@@ -11,7 +12,7 @@ export interface Notes {
   /** The task's result, as far as it is known. */
   fields: Record<string, Json>;
   /** The terms of the offer that was accepted. A task accepts no second one. */
-  accepted?: Record<string, Json>;
+  accepted?: Record<string, Value>;
 }
 
 /** What one outbound call is to do. */
@@ -68,4 +69,6 @@ export interface Owner {
 export interface Assignment {
   errand: Errand;
   owner: Owner;
+  /** The company has rung us. Caller ID proves nothing, so no fact is shared. */
+  ringBack?: boolean;
 }

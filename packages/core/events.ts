@@ -18,6 +18,8 @@ export interface CallInfo {
   timezone: string;
   /** On a call that we placed. Each of its secrets is a placeholder. */
   errand?: Errand;
+  /** The errand's company has rung us. */
+  ringBack?: boolean;
 }
 
 /** What the caller put in, by voice and by keypad. */
@@ -30,7 +32,7 @@ export interface Said {
 
 export const OUTCOMES = ["completed", "caller_left", "transferred", "silence", "time_limit", "failed"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
-export type ThinkerName = "procedures" | "model";
+export type ThinkerName = "procedures" | "model" | "errand";
 
 /** `unknown` means that a state-changing tool gave no answer in time, and may have taken effect. */
 export type ToolResult = { status: "ok"; value: Json } | { status: "failed" | "unknown"; error: string };
@@ -42,6 +44,18 @@ export interface ToolRequest {
   intent?: string;
   /** The caller has heard these details and said yes. Only code can set this, never a model. */
   confirmed?: boolean;
+}
+
+export interface TransferRequest {
+  /** The name of one of the call's destinations, and never a number. */
+  to: string;
+  briefing?: string;
+}
+
+/** Keys for a phone menu, in which a secret stands as its placeholder. `option` is what the menu called the choice. */
+export interface Press {
+  keys: string;
+  option?: string;
 }
 
 /** What one request to a language model used. Until the endpoint reports it, it is estimated from the text. */
@@ -100,7 +114,9 @@ export type Proposal =
   /** A thinker's own state, handed back to it in later views. */
   | { type: "memo"; memo: Json }
   | { type: "handover"; to: ThinkerName; procedure?: string }
-  | { type: "finish"; outcome: "completed" | "transferred" };
+  | ({ type: "press" } & Press)
+  /** A transfer that names no destination goes to the agent's fallback. */
+  | { type: "finish"; outcome: "completed" | "transferred"; transfer?: TransferRequest; verdict?: Verdict };
 
 /** From playout. `heard` is the part of the utterance's text that reached the caller. */
 export type Played =
@@ -120,6 +136,8 @@ export type Input =
   | { type: "tool_result"; run: number; result: ToolResult }
   | Played
   | Fault
+  | { type: "pressed"; error?: string }
+  | { type: "transfer_end"; connected: boolean; error?: string }
   | { type: "line_closed" }
   | { type: "wake" };
 
@@ -144,7 +162,18 @@ export type Decision =
   | ({ type: "tool_repeat"; of: number; generation: number } & ToolRequest)
   | ({ type: "tool_refuse"; generation: number; error: string } & ToolRequest)
   | { type: "verified" }
+  /** The gate kept back something that a model proposed to say or do, with the rest of that round. */
+  | { type: "withhold"; generation: number; reason: string }
+  | ({ type: "transfer_start" } & TransferRequest)
+  /** Who is on the line of an outbound call has changed. */
   | { type: "answered"; by: AnsweredBy }
+  /** The words since the last reply were a recording's, and get none. */
+  | { type: "recording" }
+  /** The open turn is to be ended now. */
+  | { type: "end_turn" }
+  /** One step of the way through a phone menu, by keys or by words. */
+  | ({ type: "choice"; prompt: string; words?: string } & Partial<Press>)
+  | { type: "opt_out" }
   | ({ type: "verdict" } & Verdict)
   | { type: "tool_abandon"; run: number; result: ToolResult }
   /** `fallback` leaves the caller to the carrier, which dials the agent's fallback number or apologises. */

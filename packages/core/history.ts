@@ -1,4 +1,8 @@
+import { ERRAND_TOOL } from "./errand/tools.ts";
 import type { CallEvent, Json, Said, Sound, ToolRequest, ToolResult } from "./events.ts";
+
+/** What the loop does on the line stands in the history as the tool call with which a model asks for it. */
+export const LINE_TOOL = { press: "press_keys", transfer: "transfer_call" } as const;
 
 export interface ToolEntry extends ToolRequest {
   role: "tool";
@@ -77,6 +81,9 @@ class Projection {
   /** Sounds that no reply has taken in yet. The `early` ones came before any words. */
   #sounds: { text: string; early: boolean }[] = [];
   #hasWords = false;
+  /** An acceptance, until the round after it. The loop announces it between its result and that round. */
+  #announced: ToolEntry | undefined;
+  #transfer: ToolEntry | undefined;
 
   read(event: CallEvent): void {
     switch (event.type) {
@@ -98,12 +105,30 @@ class Projection {
       case "background_end":
         this.#sounds = [...this.#sounds, { text: tokenOf(event), early: !this.#hasWords }].slice(-MAX_SOUNDS);
         break;
+      case "recording":
+        this.#said = { text: "", keys: "" };
+        this.#superseded = [];
+        break;
+      case "choice":
+        if (event.keys)
+          this.#addAct(LINE_TOOL.press, { keys: event.keys }).result = { status: "ok", value: "Pressed." };
+        break;
+      case "transfer_start":
+        this.#transfer = this.#addAct(LINE_TOOL.transfer, { to: event.to });
+        break;
+      case "transfer_end":
+        if (this.#transfer)
+          this.#transfer.result = event.connected
+            ? { status: "ok", value: "Connected." }
+            : { status: "failed", error: event.error ?? "Nobody answered." };
+        break;
       case "generation_start": {
         const wordsRead = wordsOf(`${this.#said.text} ${event.pending}`).length;
         this.#drafts.set(event.generation, { entries: [], pending: event.pending, wordsRead });
         break;
       }
       case "round_start":
+        this.#announced = undefined;
         this.#thought = undefined;
         break;
       case "commit":
@@ -115,6 +140,7 @@ class Projection {
       case "generation_end":
         if (event.how === "superseded" || event.how === "overtaken") this.memos.delete(event.generation);
         this.#salvage(event.generation);
+        this.#announced = undefined;
         break;
       case "thought":
         this.#thought ??= this.#add({ role: "thought", text: "", cut: true }, event.generation);
@@ -181,9 +207,14 @@ class Projection {
     if (!draft) this.closeTurn();
     const entries = draft?.entries ?? this.entries;
     // What is said while tools run comes before their results, so that a thinker is left facing those.
-    const lastSettled = entries.findLastIndex((each) => each.role !== "tool" || each.result !== undefined);
+    const isSettled = (each: ToolEntry) => each.result !== undefined && each !== this.#announced;
+    const lastSettled = entries.findLastIndex((each) => each.role !== "tool" || isSettled(each));
     entries.splice(entry.role === "agent" ? lastSettled + 1 : entries.length, 0, entry);
     return entry;
+  }
+
+  #addAct(name: string, args: Json): ToolEntry {
+    return this.#add<ToolEntry>({ role: "tool", name, args, repeated: false, changes: true });
   }
 
   #addTool(event: Extract<CallEvent, { type: "tool_start" | "tool_repeat" | "tool_refuse" }>): void {
@@ -191,6 +222,7 @@ class Projection {
     const changes = type === "tool_start" && !event.readOnly;
     const entry: ToolEntry = { role: "tool", name, args, intent, repeated: type === "tool_repeat", changes };
     this.#add(entry, event.generation);
+    if (changes && name === ERRAND_TOOL.acceptOffer) this.#announced = entry;
     if (type === "tool_refuse") {
       entry.result = { status: "failed", error: event.error };
       return;

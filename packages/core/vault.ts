@@ -13,6 +13,10 @@ import {
   secretNamedIn,
   secretsIn,
 } from "#language";
+import { hideSecret, startOfSecret } from "./entrusted.ts";
+import { dateOf, keysOf, keywordsOf, spokenName } from "./errand/facts.ts";
+import { namesReference } from "./errand/remarks.ts";
+import type { Errand } from "./errand.ts";
 import type { Input, Json, ToolResult } from "./events.ts";
 import type { SpeakOptions, SpeechChunk, Synthesizer } from "./speech-ports.ts";
 
@@ -28,6 +32,17 @@ function mapLeaves(value: Json, change: (leaf: string | number) => Json): Json {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, mapLeaves(item, change)]));
 }
 
+/** Whether a fact is a secret, whatever its owner listed it under. */
+export function isSecret(name: string, value: string): boolean {
+  const isNamed = secretNamedIn(spokenName(name)) !== undefined || keywordsOf(name).includes("password");
+  return isNamed || isWholeCard(value.replace(/[ -]/g, ""));
+}
+
+/** The errand as its call logs it. */
+export function withoutSecrets(errand: Errand): Errand {
+  return new Vault().guard(errand);
+}
+
 /** Keeps one call's secrets in memory, and puts placeholders in their place everywhere else. */
 export class Vault {
   readonly #secrets: string[] = [];
@@ -39,6 +54,36 @@ export class Vault {
   /** The groups of a card number that earlier turns gave. */
   #cardSoFar = "";
   #wantsCard = false;
+  /** The owner's, by placeholder. They are resolved for the voice and the keypad, and never for a tool. */
+  readonly #entrusted = new Map<string, string>();
+  #isOutbound = false;
+
+  /** Takes in an errand's secrets, and facts that are plainly secrets too. What comes back may be logged. */
+  guard(errand: Errand): Errand {
+    this.#isOutbound = true;
+    const facts = Object.entries(errand.facts);
+    const hidden = [...Object.entries(errand.secrets), ...facts.filter(([name, value]) => isSecret(name, value))];
+    const secrets = Object.fromEntries(hidden.map(([name, value]) => [name, this.#entrust(value)]));
+    const hide = (text: string) => this.#hideEntrusted(text, true);
+    const open = facts.filter(([name]) => !Object.hasOwn(secrets, name));
+    return {
+      ...errand,
+      goal: hide(errand.goal),
+      facts: Object.fromEntries(open.map(([name, value]) => [name, hide(value)])),
+      secrets,
+      voicemail: errand.voicemail && hide(errand.voicemail),
+      notes: { ...errand.notes, todo: errand.notes.todo.map(hide) },
+    };
+  }
+
+  /** For a fact that the owner gives during the call. */
+  guardFact(name: string, value: string): string {
+    return isSecret(name, value) ? this.#entrust(value) : value;
+  }
+
+  revealKeys(keys: string): string {
+    return this.#revealIn(keys, (secret) => keysOf(secret) ?? "");
+  }
 
   expect(expected: Expectation): void {
     this.#expected = expected;
@@ -51,6 +96,17 @@ export class Vault {
 
   /** Redacts what the caller said or keyed. Digits that may yet turn out to be a secret wait for the turn's end. */
   screen(event: Input): Input {
+    if (event.type !== "partial" && event.type !== "speak_pause" && event.type !== "speak_end")
+      return this.#screen(event);
+    const starts =
+      event.type === "speak_end"
+        ? []
+        : [...this.#entrusted.values()].flatMap((secret) => startOfSecret(event.text, secret) ?? []);
+    const text = this.#hideEntrusted(event.text.slice(0, starts[0]));
+    return this.#screen(starts.length > 0 ? { type: "partial", text: `${text}#` } : { ...event, text });
+  }
+
+  #screen(event: Input): Input {
     if (event.type === "keys") return { ...event, keys: this.#redact(event.keys, true) };
     if (event.type === "speak_end") return { ...event, text: this.#redact(event.text, true) };
     if (event.type !== "partial" && event.type !== "speak_pause") return event;
@@ -68,7 +124,11 @@ export class Vault {
 
   /** For a tool's arguments. */
   reveal(args: Json): Json {
-    return mapLeaves(args, (leaf) => (typeof leaf === "string" ? this.#revealIn(leaf, (digits) => digits) : leaf));
+    return mapLeaves(args, (leaf) =>
+      typeof leaf === "string"
+        ? this.#revealIn(leaf, (digits, placeholder) => (this.#entrusted.has(placeholder) ? placeholder : digits))
+        : leaf,
+    );
   }
 
   /** For a tool's result, which may repeat a secret or hold a card number of its own. */
@@ -87,7 +147,11 @@ export class Vault {
   /** A voice that reads out the digits, and reports word times for the text with its placeholders. */
   revealedTo(voice: Synthesizer): Synthesizer {
     const reveal = (text: string) =>
-      this.#revealIn(text, (digits) => [...digits].join(" ").replace(/(?:\d ){3}\d(?= )/g, "$&,"));
+      this.#revealIn(text, (secret) =>
+        /^[\d -]+$/.test(secret) && !dateOf(secret)
+          ? [...secret.replace(/\D/g, "")].join(" ").replace(/(?:\d ){3}\d(?= )/g, "$&,")
+          : secret,
+      );
     async function* speakRevealed(text: string, options: SpeakOptions): AsyncIterable<SpeechChunk> {
       const wordEnds = [...text.matchAll(/\S+/g)].map((word) => word.index + word[0].length);
       const original = (textEnd: number) =>
@@ -99,6 +163,20 @@ export class Vault {
     return {
       speak: (text, options) => (reveal(text) === text ? voice.speak(text, options) : speakRevealed(text, options)),
     };
+  }
+
+  #entrust(secret: string): string {
+    const placeholder = `SECRET${this.#secrets.push(secret)}`;
+    this.#entrusted.set(placeholder, secret);
+    return placeholder;
+  }
+
+  /** The owner's own text may share digits with a secret, as a card's last four do, and must stay as it is. */
+  #hideEntrusted(text: string, onlyWhole = false): string {
+    return [...this.#entrusted].reduce(
+      (rest, [placeholder, secret]) => hideSecret(rest, secret, placeholder, onlyWhole),
+      text,
+    );
   }
 
   #isAsked(text: string): boolean {
@@ -113,10 +191,10 @@ export class Vault {
     return mayBeCardSoFar(text) && (takesAnyDigits || !answers(text, this.#expected));
   }
 
-  #revealIn(text: string, write: (digits: string) => string): string {
+  #revealIn(text: string, write: (secret: string, placeholder: string) => string): string {
     return text.replace(SECRET_PLACEHOLDER, (placeholder, index) => {
       const digits = this.#secrets[Number(index) - 1];
-      return digits === undefined ? placeholder : write(digits);
+      return digits === undefined ? placeholder : write(digits, `SECRET${index}`);
     });
   }
 
@@ -128,7 +206,10 @@ export class Vault {
 
   #redact(text: string, isFinal: boolean): string {
     const wantsCard = this.#wantsCard || secretNamedIn(text) === "card";
-    return replaceRuns(text, secretsIn(text, this.#isAsked(text)), (run) => {
+    // A company's reference can be as long as a card number.
+    const isReference = this.#isOutbound && namesReference(text) && !secretNamedIn(text);
+    const runs = secretsIn(text, this.#isAsked(text)).filter(({ digits }) => !isReference || isWholeCard(digits));
+    return replaceRuns(text, runs, (run) => {
       const joined = this.#cardSoFar + run.digits;
       // More digits than the card has room for mean that the caller has started over.
       const digits = joined.length > CARD_LENGTH ? run.digits : joined;

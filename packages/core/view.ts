@@ -1,3 +1,4 @@
+import { type ErrandView, errandViewOf } from "./errand/view.ts";
 import type { CallEvent, CallInfo, Occasion, Said } from "./events.ts";
 import { type History, historyOf } from "./history.ts";
 
@@ -19,14 +20,23 @@ export interface View extends History {
   /** The line has a loud background. */
   noisy: boolean;
   /** What ended the round before this one, if it handed over or was broken off. */
-  after?: Extract<CallEvent, { type: "handover" | "restart" }>;
+  after?: Extract<CallEvent, { type: "handover" | "restart" | "withhold" }>;
   /** How often this generation has been broken off for thinking too long. */
   longThoughts: number;
   /** How long ago a model last failed over to its fallback. */
   fellBackAgoMs?: number;
+  /** The names of all that the call can be put through to. */
+  destinations: readonly string[];
+  errand?: ErrandView;
 }
 
-export function viewOf(call: CallInfo, log: readonly CallEvent[], generation: number, now: Date): View {
+export function viewOf(
+  call: CallInfo,
+  log: readonly CallEvent[],
+  generation: number,
+  now: Date,
+  destinations: readonly string[],
+): View {
   const nowMs = log.at(-1)?.atMs ?? 0;
   const view: View = {
     ...historyOf(log, generation),
@@ -41,6 +51,8 @@ export function viewOf(call: CallInfo, log: readonly CallEvent[], generation: nu
     verified: false,
     noisy: false,
     longThoughts: 0,
+    destinations,
+    errand: call.errand && errandViewOf(call.errand, log),
   };
   let after: View["after"];
   for (const event of log) {
@@ -54,7 +66,7 @@ export function viewOf(call: CallInfo, log: readonly CallEvent[], generation: nu
     }
     if (!("generation" in event) || event.generation !== generation) continue;
     if (event.type === "generation_start") Object.assign(view, { occasion: event.occasion, said: event.said });
-    if (event.type === "handover" || event.type === "restart") after = event;
+    if (event.type === "handover" || event.type === "restart" || event.type === "withhold") after = event;
     if (event.type === "restart" && event.reason === "long_thought") view.longThoughts++;
     if (event.type === "round_start") {
       Object.assign(view, { round: view.round + 1, after });

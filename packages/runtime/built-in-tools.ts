@@ -2,12 +2,13 @@ import { readdir } from "node:fs/promises";
 import { join, relative } from "node:path";
 import { z } from "zod";
 import { type CheckedTool, checkedTool, describeParameters, readText, type Skill, type Tool } from "#agent";
+import { ERRAND_TOOL } from "#core";
 import { suggestion } from "#language";
 import type { ToolFinder } from "#search";
 import { TOOL } from "#thinker";
 
 export const TAKE_MESSAGE = "take_message";
-export const BUILT_IN_TOOLS: readonly string[] = [...Object.values(TOOL), TAKE_MESSAGE];
+export const BUILT_IN_TOOLS: readonly string[] = [...Object.values(TOOL), ...Object.values(ERRAND_TOOL), TAKE_MESSAGE];
 
 const FOUND_AT_ONCE = 5;
 const MAX_FILE_CHARACTERS = 20_000;

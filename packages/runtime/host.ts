@@ -14,11 +14,14 @@ import {
   type Line,
   type LogSink,
   type Toolbox,
+  withErrand,
+  withoutSecrets,
 } from "#core";
 import { fill, isEnglish, languageName, localTime } from "#language";
-import { modelThinker, procedureThinker } from "#thinker";
+import { errandThinker, modelThinker, procedureThinker } from "#thinker";
 import type { Environment } from "./environment.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
+import { checkCanCall, destinationsOf, settled, vocabularyOf } from "./assignment.ts";
 import { perceptionFor } from "./perception.ts";
 import type { Speech } from "./speech.ts";
 import { type Toolkit, toolkitOf } from "./toolkit.ts";
@@ -59,6 +62,7 @@ async function thinkersOf(
     procedures: procedures.map(({ name }) => name),
     slowTokens: (agent.model || modelSchema.parse({})).slowTokens,
     hasFallback,
+    transfers: agent.transfers,
     onRequest,
   };
   return {
@@ -66,6 +70,7 @@ async function thinkersOf(
       { procedures, readOnlyTools, hasFallback, hasModel: first !== undefined },
       embedder,
     ),
+    errand: errandThinker(() => clock.job(speech.embedder(clock)), first !== undefined),
     model: first && modelThinker([first, fallback], brief),
   };
 }
@@ -112,6 +117,11 @@ export class Host {
     assignment?: Assignment,
   ): Promise<CallInfo> {
     const { agent } = this;
+    if (assignment) {
+      checkCanCall(agent);
+      // It loads while the far end says hello. If it cannot, the first reply that needs it reports that.
+      this.parts.speech.embedder(this.parts.clock).catch(() => {});
+    }
     const now = this.parts.clock.date();
     const info: CallInfo = {
       callId: randomBytes(6).toString("hex"),
@@ -123,13 +133,14 @@ export class Host {
       vocabulary: agent.vocabulary,
       startedAt: now.toISOString(),
       timezone: agent.timezone,
-      errand: assignment && { ...assignment.errand, secrets: {} },
+      errand: assignment && withoutSecrets(settled(assignment).errand),
+      ringBack: assignment?.ringBack,
     };
     const added = agent.onCallStart && (await runCallStart(agent.onCallStart, this.#details(info)).catch(onHookError));
     return {
       ...info,
       vars: { ...info.vars, ...added?.vars },
-      vocabulary: [...info.vocabulary, ...(added?.vocabulary ?? [])],
+      vocabulary: [...info.vocabulary, ...(added?.vocabulary ?? []), ...vocabularyOf(info)],
     };
   }
 
@@ -137,16 +148,21 @@ export class Host {
     const { agent } = this;
     const { byName } = this.toolkit;
     const { clock, wrapTools = (tools) => tools } = this.parts;
-    const rules: CallRules = {
+    const own: CallRules = {
       greeting: fill(agent.greeting, info.vars),
       firstThinker: this.shared.thinkers.model && agent.procedures.length === 0 ? "model" : "procedures",
       policyOf: (request) => policyOf(byName, request),
       hasFallback: agent.fallback !== undefined,
+      destinations: destinationsOf(agent, info, line),
       fillers: agent.fillers,
       phrases: agent.phrases,
       replies: agent.replies,
       limits: { ...DEFAULT_CALL_LIMITS, ...agent.limits },
     };
+    const hasModel = this.shared.thinkers.model !== undefined;
+    const rules = info.errand
+      ? withErrand(own, info.errand, { hasModel, instructions: fill(agent.instructions, info.vars) })
+      : own;
     const tools = wrapTools({
       run: ({ name, args }, context) => {
         const tool = byName.get(name);
@@ -154,7 +170,14 @@ export class Host {
         return clock.job(tool.run(args, { ...this.#details(info), ...context }), rules.limits.toolMs);
       },
     });
-    return new Call(info, rules, { ...this.shared, line, tools, sink, clock, assignment });
+    return new Call(info, rules, {
+      ...this.shared,
+      line,
+      tools,
+      sink,
+      clock,
+      assignment: assignment && settled(assignment),
+    });
   }
 
   #details({ callId, from, to, vars, timezone }: CallInfo): Omit<CallDetails, "signal"> {

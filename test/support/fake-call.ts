@@ -1,6 +1,16 @@
 // A whole call on a virtual clock: the real loop, playout, turn taking and thinker, with fakes for the models.
 import { concat } from "#audio";
-import { Call, DEFAULT_CALL_LIMITS, DEFAULT_PHRASES, historyOf, SAMPLES_PER_MS, sleep, VirtualClock } from "#core";
+import {
+  Call,
+  DEFAULT_CALL_LIMITS,
+  DEFAULT_PHRASES,
+  historyOf,
+  SAMPLES_PER_MS,
+  sleep,
+  VirtualClock,
+  withErrand,
+  withoutSecrets,
+} from "#core";
 import { ENGLISH_REPLIES } from "#language";
 import { clipRecognizer, perceptionOf } from "#perception";
 import { Playback, scenarioSchema, scriptedModel } from "#simulator";
@@ -78,28 +88,38 @@ export function fakeCall(options = {}) {
         playback.clear();
       });
     },
+    ...options.line?.(clock),
     async hangUp({ fallback }) {
       seen.hangUps.push({ fallback, atMs: clock.nowMs() });
     },
   };
 
   const recognizer = options.recognizer?.(clock) ?? clipRecognizer(fakeTranscriber(lexicon, clock, seen.clips));
-  const rules = {
+  const own = {
     greeting,
     firstThinker: "model",
     policyOf: ({ name }) => ({ readOnly: false, ...tools[name] }),
     hasFallback,
+    destinations: new Map(Object.entries(options.destinations ?? {})),
     fillers: options.fillers ?? true,
     phrases: DEFAULT_PHRASES,
     replies: ENGLISH_REPLIES,
     limits: { ...DEFAULT_CALL_LIMITS, ...options.limits },
   };
-  const call = new Call(CALL_INFO, rules, {
+  const { assignment } = options;
+  const errand = assignment && withoutSecrets(assignment.errand);
+  const hasModel = Boolean(options.script ?? options.model ?? options.thinker);
+  const rules = errand ? withErrand(own, errand, { hasModel, instructions: "" }) : own;
+  const call = new Call({ ...CALL_INFO, errand }, rules, {
+    assignment,
     line,
     clock,
     perception: options.perception ?? perceptionOf({ detector: fakeDetector, recognizer }),
     voice: options.voice?.(lexicon, clock) ?? fakeVoice(lexicon, clock),
-    thinkers: { model: options.thinker ?? thinkerOf(options, clock, seen.requests) },
+    thinkers: {
+      model: options.thinker ?? thinkerOf(options, clock, seen.requests),
+      errand: options.errandThinker?.(clock, hasModel),
+    },
     playoutLimits: options.playoutLimits,
     sink: { append: (event) => seen.stored.push(event), flush: options.flush ?? (async () => {}) },
     tools: {

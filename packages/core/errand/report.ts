@@ -1,8 +1,9 @@
-import { valueAt } from "#language";
+import { type Value, valueAt } from "#language";
 import type { AnsweredBy, Errand, ErrandReport, Notes, Verdict } from "../errand.ts";
-import type { CallEvent, Json, ToolRequest } from "../events.ts";
-
-export const ERRAND_TOOL = { note: "note", acceptOffer: "accept_offer", askOwner: "ask_owner" } as const;
+import type { CallEvent, ToolRequest } from "../events.ts";
+import { sayTerms } from "./offers.ts";
+import { referencesIn } from "./remarks.ts";
+import { ERRAND_TOOL, TODO_TOOL } from "./tools.ts";
 
 const UNFINISHED: Record<AnsweredBy | "nobody", string> = {
   nobody: "The call ended before anybody spoke.",
@@ -13,18 +14,20 @@ const UNFINISHED: Record<AnsweredBy | "nobody", string> = {
   hold: "The call ended on hold.",
 };
 
-/** The result's fields that a task cannot do without: the required ones, or all of them if none is. */
+/** The fields that the result still lacks: of the required ones, or of all if none is required. */
 export function missingFields({ resultSchema }: Errand, { fields }: Notes): string[] {
   const required = valueAt(resultSchema, "required");
-  const wanted = Array.isArray(required) ? required : Object.keys(valueAt(resultSchema, "properties") ?? {});
+  const isGiven = Array.isArray(required) && required.length > 0;
+  const wanted = isGiven ? required : Object.keys(valueAt(resultSchema, "properties") ?? {});
   return wanted.filter((name) => fields[name] === undefined);
 }
 
 function withRequest(notes: Notes, { name, args }: ToolRequest): Notes {
-  if (name === ERRAND_TOOL.acceptOffer) return { ...notes, accepted: args as Record<string, Json> };
+  if (name === ERRAND_TOOL.acceptOffer) return { ...notes, accepted: args as Record<string, Value> };
+  if (name === TODO_TOOL) return { ...notes, todo: valueAt(args, "items") as string[] };
   if (name !== ERRAND_TOOL.note) return notes;
-  const { todo = notes.todo, references, fields } = args as Partial<Notes>;
-  return { ...notes, todo, references: { ...notes.references, ...references }, fields: { ...notes.fields, ...fields } };
+  const { references, fields } = args as Partial<Notes>;
+  return { ...notes, references: { ...notes.references, ...references }, fields: { ...notes.fields, ...fields } };
 }
 
 /** An acceptance counts from the moment that the gate lets it through, since the far end may have heard it. */
@@ -33,8 +36,42 @@ export function notesOf(log: readonly CallEvent[]): Notes {
   for (const event of log) {
     if (event.type === "call_start" && event.errand) notes = event.errand.notes;
     if (event.type === "tool_start") notes = withRequest(notes, event);
+    if (event.type === "speak_end")
+      notes = { ...notes, references: { ...notes.references, ...referencesIn(event.text) } };
   }
   return notes;
+}
+
+/** What the notes hold, in sentences. */
+export function findingsOf({ accepted, references, fields }: Notes): string {
+  const terms = accepted && sayTerms(accepted);
+  const noted = Object.values(references);
+  const others = Object.entries(fields).filter(
+    ([name, value]) => accepted?.[name] !== value && !noted.includes(String(value)),
+  );
+  const details = [...others, ...Object.entries(references)].map(
+    ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+  );
+  const sentences = [
+    accepted && `Accepted ${terms || "the offer"}.`,
+    details.length > 0 && `Noted ${details.join("; ")}.`,
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+/** The far end often hangs up first, so a call with no verdict may still have done its job. */
+function unconcluded(log: readonly CallEvent[], notes: Notes, party: AnsweredBy | undefined): Verdict {
+  const errand = log.find((event) => event.type === "call_start")?.errand;
+  const outcome = log.find((event) => event.type === "call_end")?.outcome;
+  const acceptedAt = log.findIndex((event) => event.type === "tool_start" && event.name === ERRAND_TOOL.acceptOffer);
+  const before = notesOf(log.slice(0, Math.max(1, acceptedAt)));
+  const gains = (part: "references" | "fields") => JSON.stringify(notes[part]) !== JSON.stringify(before[part]);
+  const needsDeal = Object.keys(errand?.limits ?? {}).length > 0;
+  const hasResult = notes.accepted ? gains("references") || outcome === "completed" : gains("fields") && !needsDeal;
+  if (errand && hasResult && missingFields(errand, notes).length === 0) return { status: "done", summary: "" };
+  if (party === "person" && outcome === "completed")
+    return { status: "failed", summary: "The agent ended the call with no result." };
+  return { status: party === "voicemail" ? party : "dropped", summary: UNFINISHED[party ?? "nobody"] };
 }
 
 /** What came of an outbound call. The log may break off anywhere, as it does when a server is killed. */
@@ -42,12 +79,10 @@ export function reportOf(log: readonly CallEvent[]): ErrandReport {
   const parties = log.flatMap((event) => (event.type === "answered" ? event.by : []));
   const last = parties.at(-1);
   const answeredBy = parties.includes("person") && last !== "voicemail" ? "person" : last;
+  const notes = notesOf(log);
   const verdicts = log.filter((event) => event.type === "verdict");
-  const unfinished: Verdict = {
-    status: last === "voicemail" ? last : "dropped",
-    summary: UNFINISHED[last ?? "nobody"],
-  };
-  const verdict = verdicts.find(({ status }) => status === "opted_out") ?? verdicts.at(-1) ?? unfinished;
+  const verdict =
+    verdicts.find(({ status }) => status === "opted_out") ?? verdicts.at(-1) ?? unconcluded(log, notes, last);
   const { status, summary, missing = [], callBackAt } = verdict;
-  return { status, answeredBy, summary, missing, callBackAt, notes: notesOf(log) };
+  return { status, answeredBy, summary: `${summary} ${findingsOf(notes)}`.trim(), missing, callBackAt, notes };
 }

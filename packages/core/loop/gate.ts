@@ -14,6 +14,8 @@ export interface Standing {
   verified: boolean;
   verifyAttempts: number;
   runs: readonly ToolRun[];
+  /** Why an errand's limits or facts rule the request out. */
+  objection?: string;
 }
 
 function canonical(value: Json): Json {
@@ -46,8 +48,9 @@ export function admit(request: ToolRequest, policy: ToolPolicy, standing: Standi
   if (policy.error) return { type: "refuse", error: policy.error };
   if (policy.needsVerified && !standing.verified)
     return { type: "refuse", error: "The caller must be verified first." };
+  if (!standing.turnIsOver && (!policy.readOnly || policy.waitsForTurn)) return { type: "wait" };
+  if (standing.objection) return { type: "refuse", error: standing.objection };
   if (policy.readOnly) return { type: "run" };
-  if (!standing.turnIsOver) return { type: "wait" };
   const earlier = earlierRun(actionOf(request), runs);
   if (earlier) return { type: "repeat", of: earlier.id };
   if (policy.verifies && runs.filter(({ verifies }) => verifies).length >= standing.verifyAttempts) {

@@ -1,21 +1,27 @@
 import { expectationOf } from "#language";
 import type { Decision, Occasion, Proposal, Said } from "../events.ts";
 import { tokensIn } from "../usage.ts";
+import { FALLBACK } from "./rules.ts";
 import { cutSpeech, say } from "./speech.ts";
 import type { Generation, Step } from "./state.ts";
 import { abandonLookups } from "./tools.ts";
+import { isWithheld } from "./withholding.ts";
 
 export function startGeneration(step: Step, occasion: Occasion, said: Said, pending = ""): Generation {
   const { state, rules, nowMs, effects } = step;
   const agrees = said.keys ? said.keys === "1" && !said.text : rules.replies.isPlainYes(said.text);
   const consent = state.consent?.heard && agrees ? state.consent : undefined;
+  const { far } = state;
+  // Machines are answered without a model, until that fails.
+  const isRoutine = far && (far.party !== "person" || rules.errand?.holdOnly);
+  const driver = occasion === "caller" ? undefined : state.driver;
   const generation: Generation = {
     id: state.nextId++,
     occasion,
     said,
     startedAtMs: nowMs,
     committed: false,
-    thinker: consent?.thinker ?? (occasion === "caller" ? undefined : state.driver) ?? rules.firstThinker,
+    thinker: isRoutine ? "errand" : (consent?.thinker ?? driver ?? rules.firstThinker),
     rounds: 0,
     phase: "between",
     continues: false,
@@ -25,6 +31,7 @@ export function startGeneration(step: Step, occasion: Occasion, said: Said, pend
     resultsSeen: 0,
     requests: consent ? [{ ...consent.request, confirmed: true }] : [],
     changedState: false,
+    withheld: { count: 0, now: false },
   };
   state.generation = generation;
   effects.push({ type: "generation_start", generation: generation.id, occasion, said, pending });
@@ -38,6 +45,11 @@ export function commit({ state, effects }: Step, generation: Generation): void {
   effects.push({ type: "commit", generation: generation.id });
 }
 
+/** Starts a reply that no words of the caller's called for. */
+export function speakUp(step: Step, occasion: "silence" | "result"): void {
+  commit(step, startGeneration(step, occasion, { text: "", keys: "" }));
+}
+
 export function startRound({ state, rules, effects }: Step, generation: Generation): void {
   generation.resultsSeen = state.lateResults.count;
   if (++generation.rounds > rules.limits.rounds) {
@@ -47,10 +59,12 @@ export function startRound({ state, rules, effects }: Step, generation: Generati
   generation.phase = "thinking";
   generation.continues = false;
   generation.answers = false;
+  generation.withheld.now = false;
   effects.push({ type: "round_start", generation: generation.id, thinker: generation.thinker });
 }
 
 export function onProposal(step: Step, generation: Generation, proposal: Exclude<Proposal, { type: "usage" }>): void {
+  if (isWithheld(step, generation, proposal)) return;
   switch (proposal.type) {
     case "speech":
       generation.answers = true;
@@ -84,6 +98,12 @@ export function onProposal(step: Step, generation: Generation, proposal: Exclude
     case "finish":
       generation.answers = true;
       generation.finish = proposal.outcome;
+      generation.verdict = proposal.verdict;
+      if (proposal.outcome === "transferred") generation.transfer = proposal.transfer ?? { to: FALLBACK };
+      break;
+    case "press":
+      generation.answers = true;
+      generation.press = { keys: proposal.keys, option: proposal.option };
       break;
     case "memo":
       break;
@@ -108,8 +128,8 @@ export function endGeneration(step: Step, how: How): void {
   state.generation = undefined;
   if (generation.committed) state.driver = generation.thinker;
   else if (generation.thinker === "model" && generation.thoughtTokens === 0) state.wastedStarts++;
-  // A model can take up a look-up's result after an interruption. A procedure simply looks again.
-  if (!generation.committed || generation.thinker !== "model") abandonLookups(step, generation.id);
+  // A procedure simply looks again after an interruption. The other thinkers take up the result.
+  if (!generation.committed || generation.thinker === "procedures") abandonLookups(step, generation.id);
 }
 
 /** Stops all that the agent is thinking and saying. */

@@ -1,4 +1,6 @@
 import type { ShortReplies } from "#language";
+import type { Destination } from "../carrier-port.ts";
+import type { Errand } from "../errand.ts";
 import type { ThinkerName, ToolRequest } from "../events.ts";
 
 export interface CallLimits {
@@ -20,6 +22,11 @@ export interface CallLimits {
   rounds: number;
   /** Tries that a caller gets to pass verification. */
   verifyAttempts: number;
+  /** How long a transfer rings. */
+  ringMs: number;
+  /** On an outbound call: one stretch of hold, and the wait for the owner's answer to a question. */
+  holdMs: number;
+  ownerMs: number;
 }
 
 export const DEFAULT_CALL_LIMITS: CallLimits = {
@@ -33,6 +40,9 @@ export const DEFAULT_CALL_LIMITS: CallLimits = {
   waitMs: 120_000,
   rounds: 10,
   verifyAttempts: 3,
+  ringMs: 25_000,
+  holdMs: 2_700_000,
+  ownerMs: 60_000,
 };
 
 /** What the gate needs to know about one request. */
@@ -45,7 +55,14 @@ export interface ToolPolicy {
   needsVerified?: boolean;
   /** The tool checks who is calling, and its result says whether they passed. */
   verifies?: boolean;
+  /** It changes nothing, but troubles somebody, so it does not run for words that may yet change. */
+  waitsForTurn?: boolean;
+  /** Replaces the usual time limit. */
+  limitMs?: number;
 }
+
+/** The destination of a transfer that names none. */
+export const FALLBACK = "fallback";
 
 /** What the loop needs to know about an agent. It does not change during a call. */
 export interface CallRules {
@@ -54,6 +71,11 @@ export interface CallRules {
   firstThinker: ThinkerName;
   policyOf(request: ToolRequest): ToolPolicy;
   hasFallback: boolean;
+  /** All that the call can be put through to, by name. */
+  destinations: ReadonlyMap<string, { to: Destination; warm: boolean }>;
+  /** On an outbound call. `knownDigits` are the runs of digits in the agent's own instructions. */
+  errand?: Errand;
+  knownDigits?: string;
   /** Whether a slow thinker is covered by a holding phrase. A slow tool always is. */
   fillers: boolean;
   phrases: Phrases;

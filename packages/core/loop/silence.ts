@@ -1,8 +1,9 @@
 import { isPleasantry } from "#language";
 import { callerHasFloor } from "./floor.ts";
+import { speakUp } from "./generation.ts";
+import { mindsSilence } from "./party.ts";
 import { say } from "./speech.ts";
 import type { Step } from "./state.ts";
-import { speakUp } from "./thinking.ts";
 import { runningTools } from "./tools.ts";
 
 /** Once the fast budget is spent, words are unlikely to come soon, and the filler waits only this share of its time. */
@@ -55,7 +56,8 @@ export function advanceSilence(step: Step): void {
   const { silence } = state;
   const working = state.owed !== undefined || state.generation !== undefined || runningTools(state).length > 0;
   if (!working) silence.holdings = 0;
-  if (state.ending || state.speech.length > 0 || callerHasFloor(state)) {
+  const isUnminded = state.far && !mindsSilence(state.far, working);
+  if (isUnminded || state.ending || state.speech.length > 0 || callerHasFloor(state)) {
     silence.sinceMs = undefined;
     silence.lastSoundMs = nowMs;
     return;

@@ -1,11 +1,25 @@
 import { type Expectation, expectationOf } from "#language";
+import { introductionOf } from "../errand/rules.ts";
 import type { Played } from "../events.ts";
-import type { Step } from "./state.ts";
+import type { FarEnd, Step } from "./state.ts";
 
-export function say({ state, effects }: Step, text: string, generation?: number): void {
+const MAX_ASKED_CHARACTERS = 500;
+
+function enqueue({ state, effects }: Step, text: string, generation?: number): number {
   const id = state.nextId++;
   state.speech.push({ id, generation, cut: false });
   effects.push({ type: "utterance", utterance: id, text, generation });
+  return id;
+}
+
+/** All speech passes here, so on an outbound call nobody but a menu hears a word before the introduction. */
+export function say(step: Step, text: string, generation?: number): number {
+  const { far, speech } = step.state;
+  const { errand } = step.rules;
+  const isOnItsWay = speech.some(({ id, cut }) => id === far?.introduction && !cut);
+  if (far && errand && far.party !== "menu" && !far.introduced && !isOnItsWay)
+    far.introduction = enqueue(step, introductionOf(errand), generation);
+  return enqueue(step, text, generation);
 }
 
 /** Asks a question on the loop's own account. */
@@ -32,9 +46,22 @@ export function holdSpeech({ state, effects }: Step, held: boolean): void {
   effects.push({ type: "hold", held });
 }
 
+function onFarHeard(
+  far: FarEnd,
+  { utterance, heard, cut }: Extract<Played, { type: "utterance_end" }>,
+  nowMs: number,
+): void {
+  if (utterance === far.introduction) far.introduced = !cut;
+  if (utterance === far.message.id) far.message = { ...far.message, id: undefined, left: !cut };
+  if (!heard) return;
+  far.asked = `${far.asked} ${heard}`.slice(-MAX_ASKED_CHARACTERS);
+  if (!cut) far.quietSinceMs = nowMs;
+}
+
 export function onPlayed({ state, nowMs }: Step, event: Played): void {
   if (event.type === "utterance_end") {
     state.speech = state.speech.filter(({ id }) => id !== event.utterance);
+    if (state.far) onFarHeard(state.far, event, nowMs);
     return;
   }
   const owner = state.speech.find(({ id }) => id === event.utterance)?.generation;

@@ -1,5 +1,17 @@
 import type { Expectation } from "#language";
-import type { Effect, Occasion, Outcome, Said, ThinkerName, ToolRequest, ToolResult } from "../events.ts";
+import type { Exchange } from "../errand/terms.ts";
+import type { AnsweredBy, Verdict } from "../errand.ts";
+import type {
+  Effect,
+  Occasion,
+  Outcome,
+  Press,
+  Said,
+  ThinkerName,
+  ToolRequest,
+  ToolResult,
+  TransferRequest,
+} from "../events.ts";
 import type { CallRules } from "./rules.ts";
 
 export interface Caller {
@@ -49,6 +61,12 @@ export interface Generation {
   /** What a prompt after silence repeats. */
   question?: string;
   finish?: Outcome;
+  transfer?: TransferRequest;
+  /** Until it is logged, which is as soon as the generation is committed. */
+  verdict?: Verdict;
+  press?: Press;
+  /** How often the gate has withheld a round, and whether it withholds the present one. */
+  withheld: { count: number; now: boolean };
 }
 
 export interface Utterance {
@@ -67,6 +85,9 @@ export interface ToolRun {
   verifies: boolean;
   status: "running" | ToolResult["status"];
   dueMs: number;
+  limitMs: number;
+  /** What the loop says once it has succeeded. */
+  announcement?: string;
 }
 
 /** A request that the gate has read back. The yes counts only as the very next turn after it was heard. */
@@ -74,6 +95,42 @@ export interface Consent {
   request: ToolRequest;
   thinker: ThinkerName;
   heard: boolean;
+}
+
+/** The other end of an outbound call. */
+export interface FarEnd {
+  party?: AnsweredBy;
+  sinceMs: number;
+  /** When either side last said any words. */
+  quietSinceMs: number;
+  /** What it has said since the agent last acted. It is `pending` until the loop has settled who said it. */
+  heard: { words: string; latest: string; pending: boolean };
+  /** The open turn has been told to end. */
+  hurried: boolean;
+  music: boolean;
+  musicSinceMs: number;
+  /** A beep has come since the last words. */
+  beep: boolean;
+  beepAtMs: number;
+  /** The latest things said on hold. */
+  recordings: string[];
+  /** Whoever is on the line has heard that an AI is calling, and for whom. `introduction` is the utterance that says so. */
+  introduced: boolean;
+  introduction?: number;
+  conversing: boolean;
+  /** A person has asked for a moment, or said that they will hand the call on. */
+  awaits?: "moment" | "handover";
+  message: { id?: number; tries: number; afterBeep: boolean; left: boolean };
+  choices: number;
+  talk: Exchange[];
+  /** What it has heard from the agent since it last spoke. */
+  asked: string;
+  /** The runs of digits in its words and in tools' results. */
+  digits: string;
+  accepted: boolean;
+  optedOut: boolean;
+  /** It hung up in the middle of a turn, whose words are awaited until then. */
+  lastWordsByMs?: number;
 }
 
 export interface CallState {
@@ -112,7 +169,10 @@ export interface CallState {
   /** Replies that failed, in a row. */
   stumbles: number;
   /** The caller can talk an ending away, unless it is firm. */
-  ending?: { outcome: Outcome; firm: boolean };
+  ending?: { outcome: Outcome; firm: boolean; transfer?: TransferRequest };
+  /** No audio passes while the carrier does either. */
+  line?: "pressing" | "transferring";
+  far?: FarEnd;
   timerDueMs?: number;
 }
 
@@ -126,6 +186,29 @@ export function quietCaller(): Caller {
     pause: { atMs: 0, waitMs: 0 },
     wordsRead: 0,
     keying: false,
+  };
+}
+
+export function unknownFarEnd(accepted: boolean): FarEnd {
+  return {
+    sinceMs: 0,
+    quietSinceMs: 0,
+    heard: { words: "", latest: "", pending: false },
+    hurried: false,
+    music: false,
+    musicSinceMs: 0,
+    beep: false,
+    beepAtMs: 0,
+    recordings: [],
+    introduced: false,
+    conversing: false,
+    message: { tries: 0, afterBeep: false, left: false },
+    choices: 0,
+    talk: [],
+    asked: "",
+    digits: "",
+    accepted,
+    optedOut: false,
   };
 }
 

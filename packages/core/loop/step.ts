@@ -2,6 +2,8 @@ import type { Effect, Fault, Input, Timed } from "../events.ts";
 import { advanceEnding, close, enforceTimeLimit, hangUp, stumble } from "./ending.ts";
 import { advanceFloor, callerHasFloor, onKeyed, onPerceived } from "./floor.ts";
 import { onProposal, onRoundEnd } from "./generation.ts";
+import { onLineClosed, onPressed, onTransferEnd } from "./line.ts";
+import { advanceParty, onFarSound, onFarSpeech, openErrand } from "./party.ts";
 import type { CallRules } from "./rules.ts";
 import { advanceSilence } from "./silence.ts";
 import { ask, holdSpeech, onPlayed } from "./speech.ts";
@@ -19,24 +21,31 @@ function onFault(step: Step, { part }: Fault): void {
 function note(step: Step, input: Input): void {
   const { state } = step;
   const live = state.phase === "live";
-  const listening = live && !state.ending?.firm;
+  const listening = live && !state.ending?.firm && state.line !== "transferring";
   switch (input.type) {
     case "call_start":
       state.phase = "live";
-      ask(step, step.rules.greeting);
+      if (step.rules.errand) openErrand(step, step.rules.errand, input.ringBack);
+      else ask(step, step.rules.greeting);
       break;
     case "speak_start":
     case "partial":
     case "speak_pause":
     case "speak_resume":
     case "speak_end":
-      if (listening) onPerceived(step, input);
+      if (state.far) onFarSpeech(step, state.far, input);
+      if (listening && !state.ending?.firm) onPerceived(step, input);
       break;
     case "noise":
       state.noisy = true;
       break;
     case "background_end":
       state.noisy &&= input.of !== "noise";
+      if (state.far) onFarSound(step, state.far, input);
+      break;
+    case "beep":
+    case "music":
+      if (state.far) onFarSound(step, state.far, input);
       break;
     case "key_press":
     case "keys":
@@ -50,6 +59,7 @@ function note(step: Step, input: Input): void {
     case "expect":
     case "memo":
     case "handover":
+    case "press":
     case "finish":
     case "round_end":
       if (state.generation?.id !== input.generation || state.generation.phase !== "thinking") break;
@@ -67,13 +77,17 @@ function note(step: Step, input: Input): void {
       if (live) onFault(step, input);
       break;
     case "line_closed":
-      if (live) close(step, state.ending?.outcome ?? state.generation?.finish ?? "caller_left");
+      if (live) onLineClosed(step);
+      break;
+    case "pressed":
+      onPressed(step, input);
+      break;
+    case "transfer_end":
+      onTransferEnd(step, input);
       break;
     case "laugh":
     case "sigh":
     case "cough":
-    case "beep":
-    case "music":
     case "emotion":
     case "usage":
     case "wake":
@@ -87,9 +101,10 @@ function note(step: Step, input: Input): void {
 function advance(step: Step): void {
   const { state } = step;
   expireTools(step);
-  if (state.phase === "live") {
+  if (state.phase === "live" && !state.line) {
     enforceTimeLimit(step);
     advanceFloor(step);
+    if (state.far && step.rules.errand) advanceParty(step, state.far, step.rules.errand);
     advanceThinking(step);
     advanceSilence(step);
     holdSpeech(step, callerHasFloor(state));

@@ -1,18 +1,15 @@
 import { stumble } from "./ending.ts";
 import { callerHasFloor } from "./floor.ts";
-import { commit, endGeneration, startGeneration, startRound } from "./generation.ts";
+import { endGeneration, speakUp, startRound } from "./generation.ts";
+import { choose } from "./line.ts";
 import { followCaller } from "./listening.ts";
+import { mayAnswer } from "./party.ts";
 import { listenFor } from "./speech.ts";
 import type { Generation, Step } from "./state.ts";
 import { awaitsTools, isChangingState, startTools } from "./tools.ts";
 
 /** How long a reply waits to learn what became of a change that was under way. After that it goes on beside it. */
 const CHANGE_WAIT_MS = 1500;
-
-/** Starts a reply that no words of the caller's called for. */
-export function speakUp(step: Step, occasion: "silence" | "result"): void {
-  commit(step, startGeneration(step, occasion, { text: "", keys: "" }));
-}
 
 function conclude(step: Step, generation: Generation): void {
   const { state } = step;
@@ -29,18 +26,30 @@ function conclude(step: Step, generation: Generation): void {
   if (state.consent) state.consent.heard = true;
   if (generation.spoke) state.question = generation.question?.endsWith("?") ? generation.question : undefined;
   if (generation.spoke && generation.occasion === "silence") state.silence.prompts++;
-  if (generation.finish) state.ending = { outcome: generation.finish, firm: false };
+  if (generation.finish) state.ending = { outcome: generation.finish, firm: false, transfer: generation.transfer };
+  else if (state.far) choose(step, state.far, generation);
 }
 
 export function advanceThinking(step: Step): void {
   const { state } = step;
-  followCaller(step);
+  const isHeeded = !state.far || mayAnswer(step, state.far);
+  if (isHeeded) followCaller(step);
   const isIdle =
-    !state.generation && !state.owed && !state.ending && state.caller.floor === "quiet" && !state.caller.keying;
+    isHeeded &&
+    !state.generation &&
+    !state.owed &&
+    !state.ending &&
+    state.caller.floor === "quiet" &&
+    !state.caller.keying;
   if (isIdle && state.lateResults.count > state.lateResults.seen) speakUp(step, "result");
 
   const { generation } = state;
   if (!generation) return;
+  // The far end may hang up before the goodbye is over.
+  if (generation.committed && generation.verdict) {
+    step.effects.push({ type: "verdict", ...generation.verdict });
+    generation.verdict = undefined;
+  }
   if (generation.phase !== "failed") startTools(step, generation, generation.committed && !callerHasFloor(state));
   if (generation.phase === "between" && !awaitsTools(state, generation)) {
     if (!isChangingState(state) || step.due(generation.startedAtMs + CHANGE_WAIT_MS)) startRound(step, generation);

@@ -1,6 +1,8 @@
 import { valueAt } from "#language";
+import { ERRAND_TOOL } from "../errand/tools.ts";
 import type { ToolRequest, ToolResult } from "../events.ts";
 import { actionOf, admit } from "./gate.ts";
+import { accept, noteDigits, objectionToRequest } from "./grounds.ts";
 import type { ToolPolicy } from "./rules.ts";
 import { say } from "./speech.ts";
 import type { CallState, Generation, Step, ToolRun } from "./state.ts";
@@ -32,7 +34,13 @@ export function onToolResult(step: Step, id: number, result: ToolResult): void {
   const run = state.tools.find((candidate) => candidate.id === id);
   if (!run) return;
   settle(step, run, result);
-  if (run.generation !== state.generation?.id) state.lateResults.count++;
+  const { generation, far } = state;
+  if (run.generation !== generation?.id) state.lateResults.count++;
+  else if (run.announcement && result.status === "ok") {
+    say(step, run.announcement, generation.id);
+    generation.spoke = true;
+  }
+  if (far && result.status === "ok") noteDigits(far, JSON.stringify(result.value));
   const passed = result.status === "ok" && (valueAt(result.value, "verified") ?? result.value) === true;
   if (run.verifies && passed && !state.verified) {
     state.verified = true;
@@ -53,22 +61,17 @@ export function abandonLookups(step: Step, generation?: number): void {
 export function expireTools(step: Step): void {
   for (const run of runningTools(step.state)) {
     if (!step.due(run.dueMs)) continue;
-    const error = `It gave no answer within ${step.rules.limits.toolMs / 1000} s.`;
+    const error = `It gave no answer within ${run.limitMs / 1000} s.`;
     const result: ToolResult = { status: run.readOnly ? "failed" : "unknown", error };
     step.effects.push({ type: "tool_abandon", run: run.id, result });
     onToolResult(step, run.id, result);
   }
 }
 
-function start(
-  { state, rules, nowMs, effects }: Step,
-  generation: Generation,
-  request: ToolRequest,
-  policy: ToolPolicy,
-) {
-  const { readOnly, verifies = false } = policy;
+function start(step: Step, generation: Generation, request: ToolRequest, policy: ToolPolicy) {
+  const { state, rules, nowMs, effects } = step;
+  const { readOnly, verifies = false, limitMs = rules.limits.toolMs } = policy;
   const id = state.nextId++;
-  const dueMs = nowMs + rules.limits.toolMs;
   state.tools.push({
     id,
     generation: generation.id,
@@ -76,7 +79,9 @@ function start(
     readOnly,
     verifies,
     status: "running",
-    dueMs,
+    dueMs: nowMs + limitMs,
+    limitMs,
+    announcement: request.name === ERRAND_TOOL.acceptOffer ? accept(step) : undefined,
   });
   generation.changedState ||= !readOnly;
   effects.push({
@@ -112,6 +117,7 @@ export function startTools(step: Step, generation: Generation, turnIsOver: boole
       verified: state.verified,
       verifyAttempts: rules.limits.verifyAttempts,
       runs: state.tools,
+      objection: turnIsOver ? objectionToRequest(step, request) : undefined,
     };
     const verdict = admit(request, policy, standing);
     if (verdict.type === "wait") return;

@@ -2,6 +2,7 @@ import type { ToolEntry, View } from "#core";
 import { localTime, valueAt } from "#language";
 import { pausedProcedure } from "../procedures/reply.ts";
 import { TOOL } from "./built-in-tools.ts";
+import { errandHints } from "./errand-prompt.ts";
 
 const MAX_COUNTED_TOOLS = 8;
 
@@ -21,10 +22,9 @@ function toolCounts(calls: readonly ToolEntry[]): string | false {
 export function hintsOf(view: View): string {
   const { weekday, date, time } = localTime(view.now, view.call.timezone);
   const calls = view.entries.filter((entry) => entry.role === "tool");
-  const todo = valueAt(
-    calls.findLast(({ name, result }) => name === TOOL.todo && result?.status === "ok")?.args,
-    "items",
-  );
+  const todo =
+    view.errand?.notes.todo ??
+    valueAt(calls.findLast(({ name, result }) => name === TOOL.todo && result?.status === "ok")?.args, "items");
   const running = calls.filter(({ result }) => !result).map(({ name }) => name);
   const paused = pausedProcedure(view);
   const hints = [
@@ -32,6 +32,7 @@ export function hintsOf(view: View): string {
     view.verified && "The caller is verified",
     view.noisy && "The line is noisy. Read back every name and number",
     view.said.unsure && "Recognition is unsure of the last answer. Read it back before you use it",
+    ...(view.errand ? errandHints(view.errand, view.call.ringBack) : []),
     toolCounts(calls),
     Array.isArray(todo) && todo.length > 0 && `To do: ${todo.join("; ")}`,
     running.length > 0 && `Still running: ${running.join(", ")}. You will be told when it ends`,
@@ -39,6 +40,7 @@ export function hintsOf(view: View): string {
     view.occasion === "silence" && `The caller has been silent for ${Math.round(view.silenceMs / 1000)} s`,
     view.occasion === "result" && "A tool that was still running has now ended. Its result is above",
     view.after?.type === "restart" && AFTER_RESTART[view.after.reason],
+    view.after?.type === "withhold" && `The end of your last reply was not said or done. ${view.after.reason}`,
   ];
   return `<hint>${hints.filter(Boolean).join("\n")}</hint>`;
 }

@@ -1,6 +1,7 @@
 import type { ChatMessage, Entry, ToolEntry, View } from "#core";
 import { fill } from "#language";
 import { compact } from "./compaction.ts";
+import { errandPrompt } from "./errand-prompt.ts";
 import { hintsOf } from "./hints.ts";
 
 /** The same for every agent and call, so that endpoints can cache it. */
@@ -61,11 +62,14 @@ function addEntry(messages: ChatMessage[], entry: Entry): void {
  * with the assistant, since continuing a message is not portable.
  */
 export function messagesOf(instructions: string, view: View): ChatMessage[] {
-  const { vars, vocabulary } = view.call;
+  const { vars, vocabulary, errand } = view.call;
   const terms = vocabulary.length > 0 ? `Terms that recognition may garble: ${vocabulary.join(", ")}` : "";
   const { digest, entries } = compact(view.entries);
   const messages: ChatMessage[] = [
-    { role: "system", text: [RULES, fill(instructions, vars), terms].filter(Boolean).join("\n\n") },
+    {
+      role: "system",
+      text: [RULES, fill(instructions, vars), errand && errandPrompt(errand), terms].filter(Boolean).join("\n\n"),
+    },
     // Many chat templates reject a conversation that the assistant opens.
     {
       role: "user",

@@ -9,8 +9,7 @@ import {
   tokensIn,
   type View,
 } from "#core";
-import { valueAt } from "#language";
-import { TOOL } from "./built-in-tools.ts";
+import { controlOf } from "./controls.ts";
 import { offeredTools, type ToolMenu } from "./offered-tools.ts";
 import { Output } from "./output.ts";
 import { messagesOf } from "./prompt.ts";
@@ -44,18 +43,11 @@ const FALLBACK_MS = 60_000;
 
 type ToolCall = Extract<ChatDelta, { type: "tool_call" }>;
 
-function controlOf({ name, args }: ToolCall, { hasFallback, procedures }: ToolMenu): Proposal | undefined {
-  const procedure = procedures.find((known) => known === valueAt(args, "name"));
-  if (name === TOOL.endCall) return { type: "finish", outcome: "completed" };
-  if (name === TOOL.transferCall && hasFallback) return { type: "finish", outcome: "transferred" };
-  return name === TOOL.startProcedure && procedure ? { type: "handover", to: "procedures", procedure } : undefined;
-}
-
-function proposalsFor(calls: readonly ToolCall[], spoke: boolean, menu: ModelBrief): Proposal[] {
-  const requests = calls.filter((call) => !controlOf(call, menu));
+function proposalsFor(calls: readonly ToolCall[], spoke: boolean, menu: ModelBrief, view: View): Proposal[] {
+  const requests = calls.filter((call) => !controlOf(call, menu, view));
   // The model must see its tools' results before it may hang up or hand over.
   if (requests.length > 0) return requests.map(({ name, args }) => ({ type: "tool_request", name, args }));
-  const control = calls[0] && controlOf(calls[0], menu);
+  const control = calls[0] && controlOf(calls[0], menu, view);
   if (control?.type === "finish" && !spoke)
     return [
       { type: "speech", text: menu.phrases[control.outcome === "completed" ? "goodbye" : "connecting"] },
@@ -110,7 +102,7 @@ async function* converse(
       }
     }
     yield* output.end();
-    yield* proposalsFor(calls, output.spoke, brief);
+    yield* proposalsFor(calls, output.spoke, brief, view);
   } finally {
     yield usage(reported);
   }

@@ -1,0 +1,115 @@
+import { type Choice, type ErrandView, keysOf, keywordsOf } from "#core";
+import { plainWords } from "#language";
+import { type MenuOption, optionsIn } from "./menu-options.ts";
+import { topicOf } from "./purpose.ts";
+import { type Request, requestsIn, sayFact } from "./requests.ts";
+import { lacking, type Move, type Turn } from "./turn.ts";
+
+const ROLES = {
+  person:
+    /\b(?:representatives?|agent|operator|person|associate|receptionist|front desk|advis[eo]r|someone|customer (?:service|care|support))\b|\bspeak (?:to|with)\b/,
+  other:
+    /\b(?:all other|any other|anything else|something else|more options|other (?:options|questions|inquiries|matters))\b|^other\b/,
+  back: /\b(?:previous|main) menu\b|\bgo back\b|\bstart over\b/,
+  // Such a step comes before the real menu, whatever the goal.
+  onward:
+    /\benglish\b|^(?:continue|yes|correct)$|\b(?:this|that)(?: is|'s) (?:correct|right)\b|\b(?:existing|current) (?:customer|member|patient|account)|\balready (?:have|a)\b|\bnot a (?:robot|telemarketer)\b/,
+  // These commit the owner to something, or lead nowhere.
+  never:
+    /\b(?:repeat|again|espa[nñ]ol|spanish|french|emergency|call ?back|survey|hang up|end (?:the|this) call|opt out|accept|agree|authori[sz]e|enroll?|(?:confirm|complete|submit) (?:the|this|your) (?:payment|order|purchase|cancellation|change)|charged?)\b/,
+};
+/** MiniLM's scores for a goal and an option: related ones are above the first, and unrelated ones below the second. */
+const CLOSE = 0.4;
+const PLAUSIBLE = 0.2;
+const INVITES =
+  /\b(?:in a few words|briefly|tell me|how (?:can|may) i help|what (?:can i|are you calling|would you like)|reason for your call)\b/;
+const NOT_UNDERSTOOD =
+  /\b(?:didn't|did not|couldn't) (?:get|catch|hear|receive|understand|recogni[sz]e)\b|\b(?:invalid|not a valid)\b/;
+
+const pick = ({ keys, words, label }: MenuOption): Move =>
+  keys ? { press: { keys, option: label } } : { say: `${words}.` };
+
+/** Recognition words the same prompt a little differently each time. */
+function isSamePrompt(a: string, b: string): boolean {
+  const [first, second] = [new Set(keywordsOf(a)), new Set(keywordsOf(b))];
+  return [...first].filter((word) => second.has(word)).length >= 0.8 * Math.min(first.size, second.size);
+}
+
+/** What was chosen at this prompt before, and led back to it. A choice that the menu just failed to hear gets another try. */
+function triedAt(prompt: string, choices: readonly Choice[]): Choice[] {
+  const tried = choices.filter((choice) => isSamePrompt(choice.prompt, prompt));
+  const last = choices.at(-1);
+  const isMissed =
+    last &&
+    NOT_UNDERSTOOD.test(plainWords(prompt)) &&
+    tried.filter(({ keys, words }) => keys === last.keys && words === last.words).length < 2;
+  return isMissed ? tried.filter((choice) => choice !== last) : tried;
+}
+
+function enter({ value = "" }: Request, prompt: string): Move {
+  const keys = /^SECRET\d+$/.test(value) ? value : keysOf(value);
+  const words = plainWords(prompt);
+  if (!keys || !/\b(?:enter|key in|key ?pad)\b/.test(words)) return { say: `${sayFact(value)}.` };
+  return { press: { keys: /\b(?:pound|hash)\b/.test(words) ? `${keys}#` : keys } };
+}
+
+async function ranked(options: MenuOption[], errand: ErrandView, { likeness }: Turn) {
+  const topic = topicOf(errand);
+  const scores = await likeness(
+    [topic],
+    options.map(({ label }) => label),
+  );
+  const stems = (text: string) => keywordsOf(text).map((word) => word.slice(0, 4));
+  const shares = (label: string) => stems(label).some((stem) => stem.length > 3 && stems(topic).includes(stem));
+  return options
+    .map((option, index) => ({ option, score: (scores[index] ?? 0) + (shares(option.label) ? 0.1 : 0) }))
+    .sort((a, b) => b.score - a.score);
+}
+
+/** Takes one step through a phone menu. A model, if there is one, gets the steps that are not plain. */
+export async function navigate(turn: Turn): Promise<Move> {
+  const { view, errand, likeness, hasModel } = turn;
+  const prompt = view.said.text || (view.entries.findLast((entry) => entry.role === "caller")?.text ?? "");
+  const tried = triedAt(prompt, errand.choices);
+  const all = optionsIn(prompt);
+  const open = all.filter(
+    ({ keys, words, label }) =>
+      !ROLES.never.test(label) &&
+      !tried.some((choice) => (keys ? choice.keys === keys : plainWords(choice.words ?? "") === words)),
+  );
+  const withRole = (role: keyof typeof ROLES) => open.find(({ label }) => ROLES[role].test(label));
+  const toPerson = withRole("person");
+
+  const [request] = (await requestsIn(prompt, view, errand, likeness)).filter(
+    ({ subject }) => !/\bextension\b|^(?:pound|hash|star)\b/.test(subject),
+  );
+  if (request?.value && tried.length < 2) return enter(request, prompt);
+  if (request && !request.value && !toPerson && !INVITES.test(plainWords(prompt))) {
+    const skip = open.find(({ label }) => /\b(?:don't|do not) (?:have|know)\b/.test(label));
+    return skip ? pick(skip) : lacking(turn, [request], false);
+  }
+
+  const [best] = await ranked(
+    open.filter(({ label }) => !ROLES.back.test(label)),
+    errand,
+    turn,
+  );
+  const onward = withRole("onward");
+  if (best && best.score >= CLOSE && !(onward && /\bnew\b/.test(best.option.label))) return pick(best.option);
+  if (onward) return pick(onward);
+  if (INVITES.test(plainWords(prompt)) && tried.length === 0) return { say: `${topicOf(errand)}.` };
+  const asks = all.length > 0 || request !== undefined || prompt.includes("?") || INVITES.test(plainWords(prompt));
+  if (!asks) return {};
+  if (hasModel && view.round === 1) return { handover: true };
+  const option =
+    toPerson ?? (best && best.score >= PLAUSIBLE ? best.option : undefined) ?? withRole("other") ?? withRole("back");
+  if (option) return pick(option);
+  // Most menus reach a person this way, whether they say so or not.
+  if (/\b(?:stay|remain) on the line\b/.test(plainWords(prompt))) return {};
+  if (!all.some(({ keys }) => keys) && !request) return { say: "Representative." };
+  const hasTriedZero = tried.some(({ keys }) => keys === "0") || all.some(({ keys }) => keys === "0");
+  if (!hasTriedZero) return { press: { keys: "0" } };
+  return best
+    ? pick(best.option)
+    : { verdict: { status: "failed", summary: "No option of the phone menu led to a person." } };
+}

@@ -1,0 +1,49 @@
+import { type Errand, purposeOf } from "#core";
+
+const VERBS =
+  "add|arrange|ask|book|cancel|change|check|close|collect|confirm|dispute|downgrade|enquire|extend|file|find|follow|get|have|inform|inquire|invite|lower|make|move|negotiate|notify|offer|open|order|pay|reduce|refill|remind|remove|renew|replace|report|request|reschedule|reserve|return|schedule|see|set|switch|tell|track|transfer|update|upgrade|verify|wait";
+const THIRD_PERSON: Record<string, string> = {
+  my: "their",
+  our: "their",
+  mine: "theirs",
+  me: "them",
+  us: "them",
+  "i'm": "they're",
+  "i am": "they are",
+  "i was": "they were",
+  i: "they",
+};
+/** Those whom these verbs address are the ones who hear the sentence. */
+const ADDRESSED =
+  /\b(ask|tell|remind|inform|notify|invite|offer) (?:them|the (?:patient|customer|client|guest|member))\b/i;
+
+function bare({ goal }: Errand): string {
+  return purposeOf(goal).replace(
+    /^(?:please |(?:i|we)(?:'d| would)? (?:want|need|like) (?:you )?to |call (?:\S+ ){0,4}?(?:and|to) )+/i,
+    "",
+  );
+}
+
+/** The goal in a few words, for a menu that listens. */
+export function topicOf(errand: Errand): string {
+  return bare(errand).split(/[.;?](?: |$)|, | and /)[0] ?? "";
+}
+
+/** The goal as the agent puts it to a person. */
+export function sayPurpose(errand: Errand): string {
+  const given = bare(errand);
+  const addressed = ADDRESSED.test(given)
+    ? given
+        .replace(ADDRESSED, "$1 you")
+        .replace(/\b(?:their|they|them)\b/gi, (word) => (/their/i.test(word) ? "your" : "you"))
+    : given;
+  const text = addressed.replace(
+    /\b(?:I'm|I am|I was|I|[Mm]y|[Oo]ur|mine|me|us)\b/g,
+    (word) => THIRD_PERSON[word.toLowerCase()] ?? word,
+  );
+  if (text.endsWith("?")) return `I have a question. ${text}`;
+  const isOrder = new RegExp(`^(?:${VERBS})\\b`, "i").test(text);
+  return isOrder
+    ? `I'm calling to ${text.charAt(0).toLowerCase()}${text.slice(1)}.`
+    : `I'm calling about this: ${text}.`;
+}

@@ -1,0 +1,111 @@
+import { dateOf, ERRAND_TOOL, type Errand, keywordsOf, mentions, spokenName, type View } from "#core";
+import { plainWords, sayValue, sentences, valueAt } from "#language";
+import type { Likeness } from "./meaning.ts";
+
+/** Something that the far end asked for, with the fact that answers it if there is one. */
+export interface Request {
+  subject: string;
+  asked: string;
+  value?: string;
+}
+
+const ASK =
+  /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state|(?:i|we)(?:'ll| will|'d)? (?:also |just |still |first )*need|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
+const TAIL =
+  / (?:please|for me|for us|to (?:get|verify|continue|proceed)|so (?:that|i|we)|followed by|then press|and (?:then )?press|using|starting|(?:that is |that's )?(?:on|for|of|associated with|linked to) (?:the|your|this|their) (?:\w+ )?(?:account|file|booking|reservation|policy|order)|on file|as well|too|handy|again|now|first$|for (?:security|verification)|you(?:'re| are)? )\b.*$/;
+const WHO =
+  /\bwho(?:se name| is the (?:account ?holder|customer|patient)| are you calling (?:for|on behalf))|\bwhat name\b/;
+const NOT_A_FACT =
+  /^(?:moment|minute|second|reason|problem|issue|matter|call|nature|purpose|look|message|few|question|account|identity|offer|change|price)\b(?! (?:number|name|pin|id|holder|pass\w+))/;
+/** MiniLM puts two names for one thing above about this, and "account number" and "phone number" just below. */
+const SAME_THING = 0.72;
+const GENERIC = ["number", "code", "date", "name"];
+
+/** The things that a sentence asks for: "can I have the name and zip code on the account" asks for two. */
+function subjectsIn(sentence: string): string[] {
+  const words = plainWords(
+    sentence.replace(/,(?= (?!please|for |and |so |then |followed |starting |using ))/g, " , and"),
+  ).replace(/\bfirst and last\b/, "full");
+  if (WHO.test(words)) return ["name"];
+  if (/\bwhen (?:was|were) \w+ born\b/.test(words)) return ["date of birth"];
+  const ask = ASK.exec(words);
+  const bare =
+    sentence.endsWith("?") &&
+    (/^(?:and )?(?:(?:the|your) )?((?:\w+ ){0,2}(?:number|code|name|address|birth|pin))(?: please)?$/.exec(words) ??
+      /\b(?:what|which) ((?:\w+ ){1,2}?)(?:is|was|do|did|are)\b/.exec(words));
+  const rest = ask ? words.slice(ask.index + ask[0].length) : bare ? bare[1] : undefined;
+  return (rest?.split(/ (?:and|as well as|along with) /) ?? [])
+    .map((part) =>
+      `${part} `
+        .replace(TAIL, "")
+        .replace(/^(?:(?:and|the|your|their|his|her|an?|client's|\w+ digit) )+/, "")
+        .trim(),
+    )
+    .filter(
+      (subject) =>
+        subject &&
+        !NOT_A_FACT.test(subject) &&
+        !/^(?:press|then|i|we)\b/.test(subject) &&
+        subject.split(" ").length <= 8,
+    );
+}
+
+/** The errand's facts and secrets, with those that the owner has given during the call. */
+function factsOf({ entries }: View, { facts, secrets, onBehalfOf, notes }: Errand): [string, string][] {
+  const given = entries.flatMap((entry): [string, string][] =>
+    entry.role === "tool" && entry.name === ERRAND_TOOL.askOwner && entry.result?.status === "ok"
+      ? [[String(valueAt(entry.args, "fact")), String(entry.result.value)]]
+      : [],
+  );
+  const references = Object.entries(notes.references).map(([name, code]): [string, string] => [`${name} number`, code]);
+  return [...given, ...Object.entries({ ...facts, ...secrets }), ...references, ["name", onBehalfOf]];
+}
+
+/** "Name" does not answer "mother's maiden name", nor "number" "serial number". */
+function isMatch(subject: string, name: string): boolean {
+  const [asked, known] = [keywordsOf(subject), keywordsOf(name)];
+  const extra = asked.filter(
+    (word) =>
+      !known.includes(word) && !/^(?:full|account|holder|customer|client|patient|last|four|4|digit)$/.test(word),
+  );
+  if (known.every((word) => GENERIC.includes(word))) return extra.length === 0 && mentions(subject, name);
+  return mentions(subject, name) || (extra.length === 0 && asked.length > 0 && mentions(name, subject));
+}
+
+async function factFor(subject: string, facts: [string, string][], likeness: Likeness): Promise<string | undefined> {
+  const asked = keywordsOf(subject);
+  const overlap = ([name]: [string, string]) =>
+    keywordsOf(name).reduce((sum, word) => sum + (asked.includes(word) ? 1 : -1), 0);
+  const [named] = facts.filter(([name]) => isMatch(subject, name)).sort((a, b) => overlap(b) - overlap(a));
+  const specific = facts.filter(([name]) => !keywordsOf(name).every((word) => GENERIC.includes(word)));
+  const scores = named
+    ? []
+    : await likeness(
+        [subject],
+        specific.map(([name]) => spokenName(name)),
+      );
+  const best = Math.max(SAME_THING, ...scores);
+  const [name = "", value] = named ?? specific[scores.indexOf(best)] ?? [];
+  const wantsLastFour = /\blast (?:four|4)\b/.test(subject) && !/\blast\b/.test(spokenName(name));
+  // A secret is given whole or not at all, and whole is more than was asked for.
+  return wantsLastFour ? value?.replace(/SECRET\d+|\D/g, "").slice(-4) || undefined : value;
+}
+
+/** What the words ask the agent for. */
+export async function requestsIn(text: string, view: View, errand: Errand, likeness: Likeness): Promise<Request[]> {
+  const facts = factsOf(view, errand);
+  const asked = sentences(text).flatMap((sentence) =>
+    subjectsIn(sentence).map((subject) => ({ subject, asked: sentence })),
+  );
+  const distinct = [...new Map(asked.map((request) => [request.subject, request])).values()];
+  return Promise.all(
+    distinct.map(async (request) => ({ ...request, value: await factFor(request.subject, facts, likeness) })),
+  );
+}
+
+/** A fact as it is said: a date in words, and a code digit by digit. */
+export function sayFact(value: string): string {
+  const date = dateOf(value);
+  if (date) return sayValue(date, "date", { past: true });
+  return /^\d[\d -]{2,}\d$/.test(value) ? sayValue(value.replace(/\D/g, ""), "digits") : value;
+}
