@@ -3,6 +3,8 @@ import { harmless, paint, timeOf } from "./terminal.ts";
 
 const COLOURS = {
   caller: "cyan",
+  them: "cyan",
+  line: "blue",
   agent: "green",
   think: "magenta",
   tool: "yellow",
@@ -38,6 +40,7 @@ export function transcriptPrinter({ typed = false } = {}): (event: CallEvent) =>
   const thought = new Line();
   /** The open turn. The words that a thought was about are printed before it. */
   const caller = { atMs: 0, wordsPrinted: 0, read: "" };
+  let isOutbound = false;
 
   function print(who: keyof typeof COLOURS, atMs: number, text: string): void {
     const time = typed ? "" : `${paint("gray", timeOf(atMs))}  `;
@@ -65,7 +68,8 @@ export function transcriptPrinter({ typed = false } = {}): (event: CallEvent) =>
   function printCaller(text: string): void {
     const words = text.split(" ").filter(Boolean);
     const fresh = words.slice(caller.wordsPrinted).join(" ");
-    if (fresh && !typed) print("caller", caller.atMs, caller.wordsPrinted > 0 ? `… ${fresh}` : fresh);
+    if (fresh && !typed)
+      print(isOutbound ? "them" : "caller", caller.atMs, caller.wordsPrinted > 0 ? `… ${fresh}` : fresh);
     caller.wordsPrinted = Math.max(caller.wordsPrinted, words.length);
     releaseTools();
   }
@@ -73,6 +77,28 @@ export function transcriptPrinter({ typed = false } = {}): (event: CallEvent) =>
   return (event) => {
     log.push(event);
     switch (event.type) {
+      case "call_start":
+        isOutbound = event.errand !== undefined;
+        break;
+      case "answered":
+        print(
+          "line",
+          event.atMs,
+          event.by === "hold" ? "On hold" : `Answered by ${event.by === "voicemail" ? "" : "a "}${event.by}`,
+        );
+        break;
+      case "choice":
+        if (event.keys) print("agent", event.atMs, `[keys ${event.keys}]${event.option ? ` for ${event.option}` : ""}`);
+        break;
+      case "withhold":
+        print("error", event.atMs, `Withheld: ${event.reason}`);
+        break;
+      case "transfer_start":
+        print("line", event.atMs, `Ringing ${event.to}`);
+        break;
+      case "transfer_end":
+        print("line", event.atMs, event.connected ? "Connected" : (event.error ?? "Nobody answered"));
+        break;
       case "speak_start":
       case "keys":
         caller.atMs = event.atMs;

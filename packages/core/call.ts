@@ -262,7 +262,7 @@ export class Call implements LineEvents {
   async #transfer(request: TransferRequest): Promise<void> {
     try {
       const { line } = this.parts;
-      const destination = this.rules.destinations.get(request.to);
+      const destination = this.rules.destinations?.get(request.to);
       if (!line.transfer || !destination) throw new Error("This carrier cannot transfer calls.");
       const briefing = destination.warm ? briefingOf(this.info, this.#log, request) : undefined;
       const result = await line.transfer({ to: destination.to, briefing, ringMs: this.rules.limits.ringMs });
@@ -291,7 +291,7 @@ export class Call implements LineEvents {
       const thinker = this.parts.thinkers[name];
       if (!thinker) throw new Error(`This agent has no ${name} to think with.`);
       const view = viewOf(this.info, this.#log, generation, this.parts.clock.date(), [
-        ...this.rules.destinations.keys(),
+        ...(this.rules.destinations?.keys() ?? []),
       ]);
       for await (const proposal of thinker.respond(view, signal)) {
         // What an abandoned request used is still paid for.

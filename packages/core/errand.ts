@@ -41,10 +41,21 @@ export interface Errand {
 
 export type AnsweredBy = "person" | "menu" | "voicemail" | "screener" | "hold";
 
+export const ERRAND_STATUSES = [
+  "done",
+  "failed",
+  "needs_info",
+  "call_back",
+  "voicemail",
+  "dropped",
+  "connected",
+  "opted_out",
+] as const;
+
 /** What came of one call. It is a projection of the call's log. */
 export interface ErrandReport {
   /** `dropped` is a call that ended before the errand did, and `connected` one that was handed to the owner. */
-  status: "done" | "failed" | "needs_info" | "call_back" | "voicemail" | "dropped" | "connected" | "opted_out";
+  status: (typeof ERRAND_STATUSES)[number];
   answeredBy?: AnsweredBy;
   summary: string;
   /** For `needs_info`: what the far end asked for. */

@@ -42,12 +42,12 @@ export function vocabularyOf({ errand }: CallInfo): string[] {
 
 /** Where one call may be put through to. The agent's own destinations were checked when it was loaded. */
 export function destinationsOf(agent: Agent, info: CallInfo, line: Line): CallRules["destinations"] {
-  const { errand, ringBack, from, to } = info;
+  const { errand, from } = info;
   const destinations = new Map(line.transfer ? Object.entries(agent.transfers) : []);
   if (line.transfer && agent.fallback) destinations.set(FALLBACK, { to: { number: agent.fallback }, warm: false });
   const owner = errand?.ownerNumber && { number: errand.ownerNumber };
   // It is warm, so that the company is never connected to the owner's voicemail.
-  if (line.transfer && owner && !dialRules(agent, ringBack ? to : from).refusalOf(owner))
+  if (line.transfer && owner && !dialRules(agent, from).refusalOf(owner))
     destinations.set(OWNER, { to: owner, warm: true });
   return destinations;
 }

@@ -19,9 +19,9 @@ import {
 } from "#core";
 import { fill, isEnglish, languageName, localTime } from "#language";
 import { errandThinker, modelThinker, procedureThinker } from "#thinker";
+import { checkCanCall, destinationsOf, settled, vocabularyOf } from "./assignment.ts";
 import type { Environment } from "./environment.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
-import { checkCanCall, destinationsOf, settled, vocabularyOf } from "./assignment.ts";
 import { perceptionFor } from "./perception.ts";
 import type { Speech } from "./speech.ts";
 import { type Toolkit, toolkitOf } from "./toolkit.ts";

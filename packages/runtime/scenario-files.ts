@@ -1,11 +1,34 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
+import type { z } from "zod";
 import { allFiles, entriesOf, FileError, type Located, readYaml } from "#agent";
+import { taskInput } from "#dialer";
 import { suggestion } from "#language";
-import { type Scenario, scenarioSchema } from "#simulator";
+import { scenarioSchema } from "#simulator";
 
-export interface ScenarioFile extends Located<Scenario> {
+const errand = taskInput.pick({
+  goal: true,
+  onBehalfOf: true,
+  facts: true,
+  secrets: true,
+  limits: true,
+  todo: true,
+  resultSchema: true,
+  voicemail: true,
+  ownerNumber: true,
+  holdOnly: true,
+  maxCalls: true,
+});
+
+const schema = scenarioSchema
+  .extend({ errand: errand.optional() })
+  .refine(
+    ({ steps, errand, company }) => (steps.length > 0 ? !errand && !company : errand && company),
+    'a scenario has either "steps", or an "errand" and a "company".',
+  );
+
+export interface ScenarioFile extends Located<z.infer<typeof schema>> {
   file: string;
   name: string;
 }
@@ -36,7 +59,7 @@ export async function loadScenarios(agentFolder: string, given: readonly string[
 
   return allFiles(
     files.map(async (file) => {
-      const scenario = await readYaml(file, scenarioSchema);
+      const scenario = await readYaml(file, schema);
       return { ...scenario, file, name: scenario.value.name ?? stemOf(file) };
     }),
   );

@@ -1,8 +1,11 @@
+export { Playback } from "#telephony";
 export { ScriptedCaller } from "./caller.ts";
-export { SimulatedCarrier } from "./carrier.ts";
+export { type Callee, SimulatedCarrier } from "./carrier.ts";
+export { calleeOf, recipient } from "./company/company.ts";
+export { type Company, companySchema, type Sound, sounds } from "./company/schema.ts";
+export { audioPath, Studio } from "./company/studio.ts";
 export type { FarEnd, Spoken } from "./far-end.ts";
 export { FRAME_SAMPLES, framesOf, speechSpan } from "./levels.ts";
-export { Playback } from "./playback.ts";
 export { type Scenario, scenarioSchema } from "./scenario.ts";
 export { requestText, scriptedModel, stubbedTools } from "./scripted.ts";
 export { type Evidence, judge } from "./verdict.ts";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { field, OUTCOMES } from "#core";
+import { ERRAND_STATUSES, field, OUTCOMES } from "#core";
 import { VOICES } from "#voice";
 
 const texts = field.list(field.text).default([]);
@@ -22,6 +22,13 @@ const expectations = {
   modelNeverSees: texts,
   tools: field.list(toolExpectation).default([]),
   withinMs: field.durationMs.optional(),
+};
+
+const ofErrand = {
+  status: z.enum(ERRAND_STATUSES).optional(),
+  fields: z.record(z.string(), z.json()).optional(),
+  keys: field.list(field.text).optional(),
+  companyHears: field.list(field.text).optional(),
 };
 
 const ACTIONS = ["say", "clip", "press", "waitMs", "hangUp"] as const;
@@ -81,8 +88,13 @@ export const scenarioSchema = z.strictObject({
   latencyMs: field.durationMs.optional(),
   model: z.array(scriptedReply).optional(),
   tools: z.record(z.string(), toolStub).default({}),
-  steps: z.array(step).min(1),
-  expect: z.strictObject({ ...expectations, outcome: z.enum(OUTCOMES).optional() }).optional(),
+  /** Whether anybody takes a transfer. */
+  transferAnswered: field.flag.default(true),
+  steps: z.array(step).default([]),
+  /** For an errand: the company that is called, and what the owner says when asked for a fact. */
+  company: field.text.optional(),
+  owner: z.record(z.string(), field.text).default({}),
+  expect: z.strictObject({ ...expectations, outcome: z.enum(OUTCOMES).optional(), ...ofErrand }).optional(),
 });
 
 export type Scenario = z.infer<typeof scenarioSchema>;

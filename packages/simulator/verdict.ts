@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import type { CallEvent } from "#core";
+import { type CallEvent, reportOf } from "#core";
 import { valueAt } from "#language";
 import type { PlayedStep } from "./caller.ts";
 import { includesPhrase } from "./phrases.ts";
@@ -42,6 +42,8 @@ export interface Evidence {
   requests: readonly { text: string; logIndex: number }[];
   /** What a recogniser makes of the audio that reached the caller between two times. */
   listen(fromMs: number, toMs: number): Promise<string>;
+  /** On an errand: what the company made of the agent's audio. */
+  companyHeard?: string;
 }
 
 interface Stretch {
@@ -76,7 +78,24 @@ async function failuresOf(
   const outcome = events.find((event) => event.type === "call_end")?.outcome;
   const slowestMs = Math.max(0, ...delaysMs.map((delayMs) => delayMs ?? 0));
   const took = slowestMs === Infinity ? "none came" : `one took ${slowestMs} ms`;
+  const { status, summary, notes } = reportOf(log);
+  const keys = events.flatMap((event) => (event.type === "choice" && event.keys) || []).join(", ");
   const messages: Record<keyof Expectations, string[]> = {
+    status:
+      (expected.status ?? status) === status
+        ? []
+        : [`expected the status ${expected.status}, but it was ${status}: ${summary}`],
+    fields: Object.entries(expected.fields ?? {})
+      .filter(([name, value]) => !isEqual(notes.fields[name], value))
+      .map(
+        ([name, value]) =>
+          `expected ${name} to be ${JSON.stringify(value)}, but it was ${JSON.stringify(notes.fields[name]) ?? "not noted"}.`,
+      ),
+    keys:
+      (expected.keys?.join(", ") ?? keys) === keys
+        ? []
+        : [`expected the keys ${expected.keys?.join(", ")}, but they were ${keys || "none"}.`],
+    companyHears: missing(expected.companyHears ?? [], evidence.companyHeard ?? "", "the company to hear", "it heard"),
     says: missing(expected.says, agent, "the agent to say", "it said"),
     audible: missing(expected.audible, audio, "the audio to hold", "it held"),
     neverSays: expected.neverSays

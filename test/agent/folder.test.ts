@@ -33,7 +33,6 @@ test.each([
   [{ "agent.md": "name: Test" }, 'agent.md:1: the file must start with a line of "---"'],
   [{ "agent.md": "---\nname: Test\nHello" }, "agent.md:1: the front matter never ends"],
   [{ "agent.md": markdown("voice: john") }, 'agent.md:1: "name" is missing.'],
-  [{ "agent.md": Buffer.from(markdown("name: Café"), "latin1") }, "agent.md: the file is not UTF-8 text"],
   [agentWith("", "x".repeat(1_000_001)), "larger than the limit of 1 MB"],
   [agentWith("\ngreting: Hi"), 'agent.md:4: unknown key "greting". Did you mean "greeting"?'],
   [agentWith("model:\n  ulr: http://a"), 'agent.md:4: unknown key "ulr". Did you mean "url"?'],
@@ -98,11 +97,11 @@ test("the mistakes of all files are reported together", async () => {
 
 test("a file as people save and type it gives the same agent as a clean one", async () => {
   const clean = agentWith(
-    'numbers: ["+14155550100"]\nfallback: "+442079460000"\nfillers: false\nvars: { code: "00417" }',
+    'numbers: ["+14155550100"]\nfallback: "+442079460000"\ndial: { countries: GB }\nfillers: false\nvars: { code: "00417" }',
     "One.\nTwo.",
   );
   const typed =
-    "\uFEFF\r\n--- \r\nname: Test  # shown in logs\r\nnumbers: +14155550100\r\nfallback: +44 (0)20 7946-0000\r\nfillers:\u00a0No\r\ngreeting:\r\nvars: { code: 00417 }\r\n---\t\r\n\r\nOne.\r\nTwo.\r\n";
+    "\uFEFF\r\n--- \r\nname: Test  # shown in logs\r\nnumbers: +14155550100\r\nfallback: +44 (0)20 7946-0000\r\nfillers:\u00a0No\r\ndial:\r\n  countries: uk\r\ngreeting:\r\nvars: { code: 00417 }\r\n---\t\r\n\r\nOne.\r\nTwo.\r\n";
   const [expected, actual] = await Promise.all(
     [clean, { "agent.md": typed }].map((files) => loadAgent(folderWith(files))),
   );

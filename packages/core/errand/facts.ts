@@ -9,6 +9,9 @@ const SYNONYMS: readonly (readonly [string, RegExp])[] = [
   ["zip", /\b(?:zip(?: ?code)?|post(?:al)? ?code)\b/g],
   ["email", /\be ?mail(?: address)?\b/g],
   ["phone", /\b(?:(?:tele)?phone|mobile|cell|call ?back|contact)(?: phone)? number\b|\btelephone\b/g],
+  ["booking reference", /\b(?:record locator|(?:booking|reservation) (?:number|code|id))\b/g],
+  ["account number", /\bcustomer (?:number|id)\b/g],
+  ["last name", /\b(?:surname|family name)\b/g],
   ["number", /\b(?:no|num)$|\bid\b/g],
   ["name", /\b(?:first and last|full) name\b|\b(?:account ?holder|customer)(?:'s)?(?: name)?$/g],
 ];

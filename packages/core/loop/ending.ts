@@ -52,7 +52,7 @@ export function enforceTimeLimit(step: Step): void {
 
 /** On a line that cannot transfer, the fallback is still reached, by leaving the caller to the carrier. */
 function leave(step: Step, { outcome, transfer }: NonNullable<CallState["ending"]>): void {
-  if (!transfer || (transfer.to === FALLBACK && !step.rules.destinations.has(FALLBACK))) {
+  if (!transfer || (transfer.to === FALLBACK && !step.rules.destinations?.has(FALLBACK))) {
     hangUp(step, outcome, outcome === "transferred");
     return;
   }

@@ -72,7 +72,7 @@ export interface CallRules {
   policyOf(request: ToolRequest): ToolPolicy;
   hasFallback: boolean;
   /** All that the call can be put through to, by name. */
-  destinations: ReadonlyMap<string, { to: Destination; warm: boolean }>;
+  destinations?: ReadonlyMap<string, { to: Destination; warm: boolean }>;
   /** On an outbound call. `knownDigits` are the runs of digits in the agent's own instructions. */
   errand?: Errand;
   knownDigits?: string;

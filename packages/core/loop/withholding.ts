@@ -11,7 +11,7 @@ function objectionTo(step: Step, { thinker }: Generation, proposal: Proposal): s
   const { destinations, hasFallback } = step.rules;
   if (proposal.type === "finish" && proposal.outcome === "transferred") {
     const { to = FALLBACK } = proposal.transfer ?? {};
-    const isListed = destinations.has(to) || (to === FALLBACK && hasFallback);
+    const isListed = destinations?.has(to) || (to === FALLBACK && hasFallback);
     return isListed ? undefined : "The call cannot be put through to there.";
   }
   const grounds = thinker === "model" && (proposal.type === "speech" || proposal.type === "press") && groundsOf(step);

@@ -17,9 +17,10 @@ const WHO =
   /\bwho(?:se name| is the (?:account ?holder|customer|patient)| are you calling (?:for|on behalf))|\bwhat name\b/;
 const NOT_A_FACT =
   /^(?:moment|minute|second|reason|problem|issue|matter|call|nature|purpose|look|message|few|question|account|identity|offer|change|price)\b(?! (?:number|name|pin|id|holder|pass\w+))/;
-/** MiniLM puts two names for one thing above about this, and "account number" and "phone number" just below. */
-const SAME_THING = 0.72;
+/** MiniLM puts two names for one thing above about this, and different things below it. */
+const SAME_THING = 0.63;
 const GENERIC = ["number", "code", "date", "name"];
+const NEUTRAL = "full account holder customer client patient first last four 4 digit street home".split(" ");
 
 /** The things that a sentence asks for: "can I have the name and zip code on the account" asks for two. */
 function subjectsIn(sentence: string): string[] {
@@ -61,15 +62,15 @@ function factsOf({ entries }: View, { facts, secrets, onBehalfOf, notes }: Erran
   return [...given, ...Object.entries({ ...facts, ...secrets }), ...references, ["name", onBehalfOf]];
 }
 
-/** "Name" does not answer "mother's maiden name", nor "number" "serial number". */
+/** "Name" does not answer "mother's maiden name", nor "old address" "new address". */
 function isMatch(subject: string, name: string): boolean {
   const [asked, known] = [keywordsOf(subject), keywordsOf(name)];
-  const extra = asked.filter(
-    (word) =>
-      !known.includes(word) && !/^(?:full|account|holder|customer|client|patient|last|four|4|digit)$/.test(word),
-  );
-  if (known.every((word) => GENERIC.includes(word))) return extra.length === 0 && mentions(subject, name);
-  return mentions(subject, name) || (extra.length === 0 && asked.length > 0 && mentions(name, subject));
+  const halves = ["first", "last"];
+  if (halves.some((half, index) => asked.includes(half) && known.includes(halves[1 - index] ?? ""))) return false;
+  const extra = asked.filter((word) => !known.includes(word) && !NEUTRAL.includes(word));
+  const isNarrower = known.some((word) => !asked.includes(word) && !NEUTRAL.includes(word));
+  if (extra.length > 0) return !isNarrower && !known.every((word) => GENERIC.includes(word)) && mentions(subject, name);
+  return mentions(subject, name) || mentions(name, subject);
 }
 
 async function factFor(subject: string, facts: [string, string][], likeness: Likeness): Promise<string | undefined> {
@@ -77,18 +78,20 @@ async function factFor(subject: string, facts: [string, string][], likeness: Lik
   const overlap = ([name]: [string, string]) =>
     keywordsOf(name).reduce((sum, word) => sum + (asked.includes(word) ? 1 : -1), 0);
   const [named] = facts.filter(([name]) => isMatch(subject, name)).sort((a, b) => overlap(b) - overlap(a));
-  const specific = facts.filter(([name]) => !keywordsOf(name).every((word) => GENERIC.includes(word)));
+  // Embeddings put two kinds of one thing, such as a first and a last name, as close as two names for it.
+  const others = facts.filter(([name]) => keywordsOf(name).at(-1) !== asked.at(-1) && name !== "name");
   const scores = named
     ? []
     : await likeness(
         [subject],
-        specific.map(([name]) => spokenName(name)),
+        others.map(([name]) => spokenName(name)),
       );
-  const best = Math.max(SAME_THING, ...scores);
-  const [name = "", value] = named ?? specific[scores.indexOf(best)] ?? [];
-  const wantsLastFour = /\blast (?:four|4)\b/.test(subject) && !/\blast\b/.test(spokenName(name));
+  const [name = "", value] = named ?? others[scores.indexOf(Math.max(SAME_THING, ...scores))] ?? [];
+  const part = /\b(?:last (?:four|4)|first name|last name|surname)\b/.exec(subject)?.[0];
+  if (!part || !value || /\b(?:first|last|sur)/.test(spokenName(name))) return value;
+  if (part.endsWith("name")) return value.split(" ").at(part === "first name" ? 0 : -1);
   // A secret is given whole or not at all, and whole is more than was asked for.
-  return wantsLastFour ? value?.replace(/SECRET\d+|\D/g, "").slice(-4) || undefined : value;
+  return value.replace(/SECRET\d+|\D/g, "").slice(-4) || undefined;
 }
 
 /** What the words ask the agent for. */

@@ -1,1 +1,0 @@
-export { Playback } from "#telephony";
