@@ -22,11 +22,11 @@ export async function hostedRecognizerOf(
 }
 
 /** The perception that an agent's calls share. */
-export async function perceptionFor(agent: Agent, parts: HostParts): Promise<Perception> {
+export function perceptionFor(agent: Agent, parts: HostParts): Promise<Perception> {
   const { speech, clock, env } = parts;
-  const hosted = await hostedRecognizerOf(agent, env, clock);
   const onFallback = (cause: string) => parts.onRecognizerFallback?.(cause);
-  return speech.perception(clock, agent.turn, (embedded) => {
+  return speech.perception(clock, agent.turn, async (embedded) => {
+    const hosted = await hostedRecognizerOf(agent, env, clock);
     if (!hosted) return embedded;
     return withRecovery(hosted, { fallback: isEnglish(agent.language) ? embedded : undefined, clock, onFallback });
   });

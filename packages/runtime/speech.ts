@@ -26,7 +26,7 @@ export interface Speech {
   perception(
     clock: Clock,
     limits?: Partial<TurnLimits>,
-    choose?: (embedded: Recognizer) => Recognizer,
+    choose?: (embedded: Recognizer) => Promise<Recognizer>,
   ): Promise<Perception>;
   voice(clock: Clock, name?: string): Promise<Synthesizer>;
   embedder(clock: Clock): Promise<Embedder>;
@@ -44,7 +44,7 @@ export class EmbeddedSpeech implements Speech {
   async perception(
     clock: Clock,
     limits: Partial<TurnLimits> = {},
-    choose = (embedded: Recognizer) => embedded,
+    choose = async (embedded: Recognizer) => embedded,
   ): Promise<Perception> {
     const [detector, transcriber] = await Promise.all([
       this.#once("detector", loadVoiceDetector),
@@ -58,7 +58,7 @@ export class EmbeddedSpeech implements Speech {
       transcribe: (clip, options) => clock.job(transcriber.transcribe(clip, options)),
       summarise: (clip, options) => clock.job(transcriber.summarise(clip, options)),
     };
-    const parts = { detector: { open }, recognizer: choose(clipRecognizer(jobs)), summarise: jobs.summarise };
+    const parts = { detector: { open }, recognizer: await choose(clipRecognizer(jobs)), summarise: jobs.summarise };
     return withoutEcho(perceptionOf(parts, { ...DEFAULT_TURN_LIMITS, ...limits }));
   }
 

@@ -40,5 +40,8 @@ export async function voiceOf(agent: Agent, parts: VoiceParts): Promise<Synthesi
   const cached = new PhraseCache(hosted ? pronouncing(hosted) : await embedded());
   // Synthesis takes no time on a virtual clock. A failure here is met again, and reported, when a call needs the voice.
   if (!(clock instanceof VirtualClock)) cached.prepare(fixedPhrases).catch(() => {});
-  return hosted && isEnglish(agent.language) ? withFallback(cached, await embedded(), { clock, onFallback }) : cached;
+  if (!hosted) return cached;
+  if (isEnglish(agent.language)) return withFallback(cached, await embedded(), { clock, onFallback });
+  // No embedded voice knows the language, so the service gets a second try. If that fails too, the call reports it.
+  return withFallback(cached, cached, { clock, onFallback() {} });
 }

@@ -30,6 +30,7 @@ const cartesiaMessage = z.union([
   z.strictObject({
     context_id: z.string(),
     model_id: z.string(),
+    language: z.string().length(2).optional(),
     transcript: z.string().min(1),
     voice: z.strictObject({ mode: z.literal("id"), id: z.literal("ada") }),
     continue: z.literal(false),
@@ -49,12 +50,12 @@ function cartesia(state, socket, request) {
   z.object({ "cartesia-version": z.literal("2026-03-01") }).parse(request.headers);
   z.literal("/tts/websocket").parse(request.url);
   return async (data) => {
-    const { context_id, cancel, transcript, model_id, generation_config } = cartesiaMessage.parse(data);
+    const { context_id, cancel, transcript, model_id, language, generation_config } = cartesiaMessage.parse(data);
     const send = (message) => socket.send(JSON.stringify({ context_id, ...message }));
     // Generation that has begun goes on.
     if (cancel) return state.cancels++;
     if (model_id !== "model-x") return send({ type: "error", done: true, message: "The model is not valid." });
-    state.requests.push({ text: transcript, ...generation_config });
+    state.requests.push({ text: transcript, language, ...generation_config });
     const sendWord = (word, index) => {
       send({ type: "chunk", data: mulawOf(index).toString("base64") });
       const word_timestamps = { words: [word], start: [index * 0.2], end: [(index + 1) * 0.2] };

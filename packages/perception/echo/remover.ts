@@ -109,10 +109,11 @@ export class EchoRemover {
     if (end >= this.voice.endedAt + MAX_DELAY) return "other";
     if (!isSound) {
       // An echo as faint as the line's noise is no sound by its level, but voice activity hears it.
-      if (this.#canceller || !this.#isOnProbation(end) || end < this.#faintSearchAt) return "other";
+      if (this.#canceller || !this.#isOnProbation(end)) return "other";
       if (energyOf(samples) < FAINT.aboveFloor * this.#background.floor) return "other";
+      if (end < this.#faintSearchAt) return "maybe";
       this.#faintSearchAt = end + FAINT.gap;
-      return this.#findPath(end, samples, Infinity) === "echo" ? "echo" : "other";
+      return this.#findPath(end, samples, Infinity) === "echo" ? "echo" : "maybe";
     }
     const blocks = sound.length + 1;
     if (blocks === 1) sound.searchAt = 1;

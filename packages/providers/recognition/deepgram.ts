@@ -26,6 +26,7 @@ type Alternative = z.infer<typeof results>["channel"]["alternatives"][number];
 const TAIL_SECONDS = 0.15;
 /** Deepgram rounds its times. */
 const ROUNDING_SECONDS = 0.02;
+const OPENING_SECONDS = 0.02;
 
 export const deepgram: RecognitionService = {
   name: "Deepgram",
@@ -54,7 +55,9 @@ export const deepgram: RecognitionService = {
       url.searchParams.append(takesKeyterms ? "keyterm" : "keywords", takesKeyterms ? term : term.replaceAll(":", " "));
     const isConfigurable = takesKeyterms && !/^api\.\w+\.deepgram\.com$/.test(url.hostname);
 
-    let sentSeconds = 0;
+    // `KeepAlive` may not hold a connection that has had no audio at all.
+    channel.send(encodeMulaw(new Float32Array(OPENING_SECONDS * LINE_RATE_HZ)));
+    let sentSeconds = OPENING_SECONDS;
     let finalSeconds = 0;
     /** The phrase that results are coming for, its final pieces, and where it and later ones end. */
     let phrase = 0;

@@ -64,6 +64,8 @@ class HostedRecognition implements Recognition {
     if (activity !== "silence") this.#settling = false;
     if (activity === "speech" && !this.#isPhraseOpen) this.#openPhrase(true);
     if (this.#isPhraseOpen) {
+      const phrase = this.#phrases.get(this.#phraseCount - 1);
+      if (phrase && activity === "speech") phrase.hasSpeech = true;
       this.#connection?.audio(window);
       this.#flushIfDue();
       return;
