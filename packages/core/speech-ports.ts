@@ -44,6 +44,10 @@ export interface TranscribeOptions {
   withinMs: number;
   /** Voice activity found speech in the clip, so an empty transcript would be wrong. */
   voiced: boolean;
+  /** How much of the clip is speech, if that is known. */
+  speechMs?: number;
+  /** The speech goes on, so a rough result will do. */
+  partial?: boolean;
   /** The transcript of an earlier, shorter cut of the same clip. It saves time and does not change the result. */
   draft?: string;
   context?: Context;
@@ -54,7 +58,7 @@ export interface TranscribeOptions {
 export interface Transcriber {
   transcribe(samples: Float32Array, options: TranscribeOptions): Promise<Transcript>;
   /** A transcript's `summary` alone, which costs much less. */
-  summarise(samples: Float32Array, options: Pick<TranscribeOptions, "withinMs" | "signal">): Promise<Float32Array>;
+  summarise(samples: Float32Array, options: Pick<TranscribeOptions, "withinMs" | "context" | "signal">): Promise<Float32Array>;
 }
 
 /** When one written word sounds. Times count from the start of the utterance. */

@@ -1,4 +1,5 @@
 export * from "./language-tag.ts";
+export * from "./listening-for.ts";
 export * from "./local-time.ts";
 export * from "./notable-terms.ts";
 export * from "./reading/index.ts";

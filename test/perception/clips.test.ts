@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { clipRecognizer } from "#perception";
+import { tidied } from "../../packages/perception/recognition/moonshine-text.ts";
+import { joined } from "../../packages/perception/recognition/overlap.ts";
 
 /** Speaks phrases of about a second with a short pause after each. The transcriber gives its answers in order. */
 async function recognise(answers, phrases) {
@@ -37,6 +39,18 @@ test.each([
   expect(await recognise([{ text: "You", confidence: 0.35 }], [windows])).toMatchObject({ text, settled: true });
 });
 
-test("old spellings are brought up to date", async () => {
-  expect((await recognise([sure("To-morrow, not to-day. Good-by.")], [30])).text).toBe("Tomorrow, not today. Goodbye.");
+test("old spellings are brought up to date, and a primer's punctuation is dropped", () => {
+  expect(tidied(". to-morrow, not to-day. Good-by.")).toBe("Tomorrow, not today. Goodbye.");
+});
+
+test.each([
+  ["we moved here in the spring of last ye", "in the spring of last year and then", "we moved here in the spring of last year and then"],
+  ["I paid it on Monday.", "Aid it on Monday, and again", "I paid it on Monday, and again"],
+  ["the first part", "something else", "the first part something else"],
+])("overlapping clips %j and %j are joined without a loss", (earlier, later, whole) => {
+  expect(joined(earlier, later, true)).toBe(whole);
+});
+
+test("clips that do not overlap keep a repeated word", () => {
+  expect(joined("five five", "five five")).toBe("five five five five");
 });

@@ -29,3 +29,11 @@ export function isCommonWord(word: string): boolean {
 export function hasCommonEnding(word: string): boolean {
   return /^.{3,}(?:ing|ous|ful|less|able|ible|tion|ment|ally|[dtsge]ly|[trsn]ed)$/.test(word);
 }
+
+const FUNCTION_WORDS = wordSet(`an the my your our his her their its it is are was be and or but of to in on at by for
+  from with as if so that this we you me do`);
+
+/** Whether the word only holds a phrase together, as in "Bank of the West". */
+export function isFunctionWord(word: string): boolean {
+  return FUNCTION_WORDS.has(word);
+}

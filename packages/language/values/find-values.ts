@@ -3,9 +3,11 @@ import { findChoices } from "./choices.ts";
 import { withoutCorrected } from "./corrections.ts";
 import { findDates, withoutDates } from "./dates.ts";
 import { findDigits } from "./digits.ts";
+import { findEmails } from "./email.ts";
 import { findText } from "./free-text.ts";
 import { findNames } from "./names.ts";
 import { withHomophones } from "./number-reader.ts";
+import { findSpellings } from "./spelling.ts";
 import { findTimes } from "./times.ts";
 import { type Token, tokenise } from "./tokens.ts";
 import type { Mention, Value, ValueContext, ValueSpec } from "./value.ts";
@@ -38,6 +40,10 @@ function findMentions(
       return findDates(tokens, today, spec.past ?? false);
     case "name":
       return findNames(tokens, asked);
+    case "spelling":
+      return findSpellings(tokens);
+    case "email":
+      return findEmails(tokens);
     case "choice":
       return findChoices(asked ? withHomophones(tokens, "quantity") : tokens, spec.options ?? [], asked);
     case "yes_no":

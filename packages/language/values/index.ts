@@ -1,3 +1,4 @@
+export { isFunctionWord } from "./common-words.ts";
 export { comparableWords } from "./comparable-words.ts";
 export { type DigitRun, digitRuns, spokenDigits } from "./digits.ts";
 export { findValues } from "./find-values.ts";

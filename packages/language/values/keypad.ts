@@ -31,6 +31,8 @@ export function valueFromKeys(
       return day === undefined ? undefined : isoFromDay(day);
     }
     case "name":
+    case "spelling":
+    case "email":
     case "text":
       return undefined;
   }

@@ -2,7 +2,8 @@ import { distance } from "fastest-levenshtein";
 import { capitalised } from "../reading/rule.ts";
 import { hasCommonEnding, isCommonWord } from "./common-words.ts";
 import { isNumeric } from "./number-reader.ts";
-import { pausesAfter, phraseReader, type Reading, scan, type Token, wordAt, wordSet, wordsBetween } from "./tokens.ts";
+import { readLetter } from "./spelling.ts";
+import { pausesAfter, phraseReader, type Reading, scan, type Token, wordAt, wordSet } from "./tokens.ts";
 import type { Mention } from "./value.ts";
 
 const readNaming =
@@ -26,23 +27,12 @@ const MAX_WORDS = 4;
 /** How firmly the words before it promise a name. */
 type Promised = "named" | "answer" | "maybe";
 
-function readLetter(tokens: readonly Token[], at: number): Reading<string> | undefined {
-  const doubled = wordAt(tokens, at) === "double";
-  const letterAt = doubled ? at + 1 : at;
-  const letter = wordAt(tokens, letterAt);
-  if (!/^\p{L}$/u.test(letter)) return undefined;
-  const example = /^(as in|like|for) (.)/.exec(wordsBetween(tokens, letterAt + 1, letterAt + 4));
-  const skipped = example?.[1] && example[2] === letter ? example[1].split(" ").length + 1 : 0;
-  return { value: doubled ? letter + letter : letter, to: letterAt + 1 + skipped };
-}
-
 /** One spelled word. In "J-O L-E-E" the missing hyphen ends it. */
 function readSpelling(tokens: readonly Token[], at: number): Reading<string> | undefined {
   const hyphenated = tokens[at]?.gap === "-";
   let value = "";
   let to = at;
   for (let letter = readLetter(tokens, to); letter; letter = readLetter(tokens, to)) {
-    if (value && wordAt(tokens, to) === "i" && /^(?:need|want|would|have|am|was)$/.test(wordAt(tokens, to + 1))) break;
     value += letter.value;
     to = letter.to;
     if (hyphenated && tokens[to - 1]?.gap !== "-") break;

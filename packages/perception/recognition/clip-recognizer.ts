@@ -13,6 +13,7 @@ import {
 } from "#core";
 import { comparableWords } from "#language";
 import { WINDOW_MS } from "../activity.ts";
+import { joined } from "./overlap.ts";
 
 const windowsIn = (ms: number) => Math.round(ms / WINDOW_MS);
 
@@ -25,7 +26,9 @@ const FIRST_PARTIAL = windowsIn(450);
 /** The cost of a clip grows with its length, so a long one is closed at a pause, and a very long one regardless. */
 const CLOSE = { after: windowsIn(4000), pause: windowsIn(350) };
 const CLOSE_LONG = { after: windowsIn(8000), pause: windowsIn(150) };
-const MAX_CLIP = windowsIn(14_000);
+const MAX_CLIP = windowsIn(11_000);
+/** A cut in unbroken speech may fall inside a word, so the next clip hears this much of it again. */
+const OVERLAP = windowsIn(1600);
 const VOICED = windowsIn(200);
 /** A cough or a click passes for brief speech, and gets words of low confidence. Longer speech is rarely either. */
 const BRIEF = windowsIn(800);
@@ -43,17 +46,14 @@ interface Clip {
   atPause?: Transcript & { covers: number };
   /** The words of audio that has been cut from the clip's start. */
   head: string;
+  /** It starts with the end of the clip before. */
+  overlaps?: boolean;
   job?: { covers: number; final: boolean; abort: AbortController };
   nextPartial: number;
 }
 
 function newClip(windows: Float32Array[] = []): Clip {
   return { windows, speech: 0, active: 0, head: "", nextPartial: FIRST_PARTIAL };
-}
-
-/** Moonshine at times uses the spelling of old books, in which nothing would find a date or a goodbye. */
-function modernised(text: string): string {
-  return text.replace(/\b(to)-(day|morrow|night)\b/gi, "$1$2").replace(/\b(good)-bye?\b/gi, "$1bye");
 }
 
 class ClipRecognition implements Recognition {
@@ -128,10 +128,11 @@ class ClipRecognition implements Recognition {
   /** Cuts unbroken speech at the quietest moment of its last seconds, which is most likely between words. */
   #split(clip: Clip): void {
     const levels = clip.windows.slice(-CLOSE.after).map(levelDb);
-    const rest = clip.windows.splice(levels.indexOf(Math.min(...levels)) - levels.length);
+    const after = clip.windows.splice(levels.indexOf(Math.min(...levels)) - levels.length);
+    const rest = [...clip.windows.slice(-OVERLAP), ...after];
     clip.active = clip.windows.length;
     this.#close(clip);
-    this.#clip = { ...newClip(rest), active: rest.length, speech: Math.min(clip.speech, rest.length) };
+    this.#clip = { ...newClip(rest), active: rest.length, speech: Math.min(clip.speech, rest.length), overlaps: true };
   }
 
   #transcribe(clip: Clip, final: boolean): void {
@@ -145,6 +146,8 @@ class ClipRecognition implements Recognition {
     const options = {
       withinMs: final ? 0 : PARTIAL_WITHIN_MS,
       voiced: final && clip.speech >= VOICED,
+      speechMs: clip.speech * WINDOW_MS,
+      partial: !final,
       context: this.#context,
       draft: clip.result?.text,
       signal: abort.signal,
@@ -180,13 +183,10 @@ class ClipRecognition implements Recognition {
   #report(): void {
     const clips = [...this.#closed, this.#clip];
     const results = clips.flatMap(({ result }) => (result?.text ? [result] : []));
+    const chances = results.flatMap(({ valueConfidence }) => valueConfidence ?? []);
     this.emit({
-      text: modernised(
-        clips
-          .flatMap(({ head, result }) => [head.trim(), result?.text])
-          .filter(Boolean)
-          .join(" "),
-      ),
+      text: clips.reduce((text, { overlaps, head, result }) => joined(text, `${head} ${result?.text ?? ""}`, overlaps), ""),
+      valueConfidence: chances.length > 0 ? chances.reduce((product, chance) => product * chance) : undefined,
       confidence: Math.max(0, ...results.map(({ confidence }) => confidence)),
       summary: clips.findLast(({ result }) => result)?.result?.summary,
       settled: this.#settling && clips.every(({ active, result }) => active === (result?.covers ?? 0)),

@@ -17,12 +17,14 @@ export async function buildAudioMemory(path: string, bytes: WeightBytes): Promis
 }
 
 /**
- * From `tokens` [1, count], the first of which is at `position`, to `logProbabilities` [1, count, vocabulary].
+ * From `tokens` and their `positions` [1, count] to `logProbabilities` [1, count, vocabulary]. `mask` [1, 1, count,
+ * past and count] is added to the scores of attention, and so says which tokens each one follows.
  * Each layer's `keys` and `values` [1, heads, positions, head width] come back as `pastKeys` and `pastValues`.
  */
 export async function buildDecoder(path: string, bytes: WeightBytes): Promise<OnnxModel> {
   const g = new TransformerBuilder(await ExportedWeights.read(path), bytes);
-  const position = g.input("position", "int64");
+  const positions = g.input("positions", "int64");
+  const mask = g.input("mask");
   const embedding = g.weights.bytes("/model/decoder/embed_tokens/Gather");
   let x = g.op("DequantizeLinear", [
     g.op("Gather", [g.constant(embedding.bytes, embedding.dims), g.input("tokens", "int64")]),
@@ -32,10 +34,10 @@ export async function buildDecoder(path: string, bytes: WeightBytes): Promise<On
 
   for (const index of LAYERS) {
     const layer = `/model/decoder/layers.${index}`;
-    // The three inputs left out are a bias, a padding mask and an attention bias.
-    const past = ["", "", "", g.input(`pastKeys${index}`), g.input(`pastValues${index}`)];
-    const inputs = [...g.selfAttentionInputs(x, layer, position), ...past];
-    const own = g.opWithOutputs("contrib.MultiHeadAttention", inputs, { num_heads: HEADS, unidirectional: 1 }, 3);
+    // The two inputs left out are a bias and a padding mask.
+    const past = ["", "", mask, g.input(`pastKeys${index}`), g.input(`pastValues${index}`)];
+    const inputs = [...g.selfAttentionInputs(x, layer, positions), ...past];
+    const own = g.opWithOutputs("contrib.MultiHeadAttention", inputs, { num_heads: HEADS }, 3);
     g.output(`keys${index}`, own(1));
     g.output(`values${index}`, own(2));
     x = g.op("Add", [x, g.linear(own(0), `${layer}/self_attn/dense`)]);

@@ -1,66 +1,41 @@
-import { readFile } from "node:fs/promises";
-import { Tokenizer } from "@huggingface/tokenizers";
 import { concat, resample } from "#audio";
-import type { Transcript } from "#core";
-import {
-  type Floats,
-  fastestExactBytes,
-  HEAVY_THREADS,
-  longs,
-  type ModelFile,
-  type ModelFiles,
-  openDerived,
-  type Session,
-} from "#inference";
+import { type Context, LINE_RATE_HZ, NO_CONTEXT, type Transcript } from "#core";
+import { fastestExactBytes, HEAVY_THREADS, longs, type ModelFile, type ModelFiles, openDerived } from "#inference";
+import { chooseAnswer } from "./answer-choice.ts";
+import { type Beam, beamSearch } from "./beam-search.ts";
 import { buildAudioMemory, buildDecoder } from "./moonshine-decoder.ts";
 import { buildEncoder } from "./moonshine-encoder.ts";
-import { HEAD_WIDTH, HEADS, LAYERS } from "./moonshine-graphs.ts";
-import { type DecoderStep, greedySearch } from "./moonshine-search.ts";
+import { loadTokens } from "./moonshine-text.ts";
+import { type DecoderOutput, treeDecoder } from "./moonshine-tree.ts";
+import { loadPrimers, primed } from "./primer.ts";
+import { steererOf } from "./steering.ts";
 
 const MODEL_RATE_HZ = 16_000;
-/** The model mishears the last word of a clip that stops dead. It also needs 56 ms of input to run at all. */
+const FRAMES_PER_SECOND = MODEL_RATE_HZ / 384;
+/** The model mishears the last word of a clip that stops dead. */
 const CLOSING_SILENCE = new Float32Array(0.25 * MODEL_RATE_HZ);
 /** More than fast speech needs, even when it is digits with a token each and one between them. */
 const MAX_TOKENS_PER_SECOND = 10;
 const SPARE_TOKENS = 10;
 
+/** A partial is soon replaced. A value is worth a wider search, whose runners-up also say how sure it is. */
+const BEAMS: Record<"partial" | "speech" | "value", Beam> = {
+  partial: { width: 1, margin: 0 },
+  speech: { width: 3, margin: 3 },
+  value: { width: 4, margin: 5 },
+};
+
+/** At the line's rate. */
 export interface Clip {
   samples: Float32Array;
-  rateHz: number;
+  context: Context;
+}
+
+export interface Recognising extends Clip {
   voiced: boolean;
+  speechMs: number;
+  partial: boolean;
   draft: string;
-}
-
-/** The keys or values of the first `count` positions. */
-function firstPositions(cache: Floats | undefined, count: number): Floats {
-  if (cache?.dims[2] === count) return cache;
-  const data = new Float32Array(HEADS * count * HEAD_WIDTH);
-  for (let head = 0; cache && head < HEADS; head++) {
-    const start = (head * cache.data.length) / HEADS;
-    data.set(cache.data.subarray(start, start + count * HEAD_WIDTH), head * count * HEAD_WIDTH);
-  }
-  return { data, dims: [1, HEADS, count, HEAD_WIDTH] };
-}
-
-type DecoderOutput = "logProbabilities" | `${"keys" | "values"}${(typeof LAYERS)[number]}`;
-
-function decoderStep(decoder: Session<DecoderOutput>, audioMemory: Record<string, Floats>): DecoderStep {
-  let previous: Record<DecoderOutput, Floats> | undefined;
-  return async (kept, tokens) => {
-    const past = LAYERS.flatMap((layer) => [
-      [`pastKeys${layer}`, firstPositions(previous?.[`keys${layer}`], kept)],
-      [`pastValues${layer}`, firstPositions(previous?.[`values${layer}`], kept)],
-    ]);
-    previous = await decoder.run({
-      ...audioMemory,
-      ...Object.fromEntries(past),
-      tokens: longs(tokens, [1, tokens.length]),
-      position: longs([kept], [1]),
-    });
-    const { data } = previous.logProbabilities;
-    const size = data.length / tokens.length;
-    return tokens.map((_, i) => data.subarray(i * size, (i + 1) * size));
-  };
 }
 
 export async function load(files: ModelFiles<"moonshine-base">) {
@@ -78,27 +53,36 @@ export async function load(files: ModelFiles<"moonshine-base">) {
   const memory = await openDerived(derivation("memory", files.decoder, buildAudioMemory), HEAVY_THREADS);
   // A decoder step waits on memory, not on arithmetic, and a second thread only slows it.
   const decoder = await openDerived<DecoderOutput>(derivation("decoder", files.decoder, buildDecoder), 1);
-  const tokenizer = new Tokenizer(JSON.parse(await readFile(files.tokenizer.path, "utf8")), {});
+  const [tokens, primerFor] = await Promise.all([loadTokens(files.tokenizer.path), loadPrimers()]);
+  const steer = steererOf(tokens.pieces);
+  const countPieces = (word: string) => tokens.encode(word.charAt(0) + word.slice(1).toLowerCase()).length;
 
-  function encode({ samples, rateHz }: Pick<Clip, "samples" | "rateHz">) {
-    const data = concat([resample(samples, rateHz, MODEL_RATE_HZ), CLOSING_SILENCE]);
-    return encoder.run({ samples: { data, dims: [1, 1, data.length] } });
+  function encode({ samples, context }: Clip) {
+    const primer = primerFor(context.expected);
+    const data = concat([resample(primed(samples, primer), LINE_RATE_HZ, MODEL_RATE_HZ), CLOSING_SILENCE]);
+    const skip = longs([Math.floor((primer.samples.length / LINE_RATE_HZ) * FRAMES_PER_SECOND)], [1]);
+    return encoder.run({ samples: { data, dims: [1, 1, data.length] }, skip });
   }
 
-  async function transcribe({ samples, rateHz, voiced, draft }: Clip, signal: AbortSignal): Promise<Transcript> {
-    const { frames, summary } = await encode({ samples, rateHz });
+  async function transcribe(job: Recognising, signal: AbortSignal): Promise<Transcript> {
+    const { samples, context, voiced, speechMs, partial } = job;
+    const { frames, summary } = await encode(job);
     signal.throwIfAborted();
-    const { tokens, confidence } = await greedySearch(decoderStep(decoder, await memory.run({ frames })), {
-      draft: draft ? tokenizer.encode(draft, { add_special_tokens: false }).ids : [],
+    const wantsValue = !["open", "text", "address"].includes(context.expected.kind);
+    const found = await beamSearch(treeDecoder(decoder, await memory.run({ frames })), {
+      ...BEAMS[partial ? "partial" : wantsValue ? "value" : "speech"],
+      leaning: steer(context),
+      given: tokens.encode(primerFor(context.expected).text),
+      draft: tokens.encode(job.draft),
       voiced,
-      maxTokens: Math.ceil(SPARE_TOKENS + (MAX_TOKENS_PER_SECOND * samples.length) / rateHz),
+      maxTokens: Math.ceil(SPARE_TOKENS + (MAX_TOKENS_PER_SECOND * samples.length) / LINE_RATE_HZ),
       signal,
     });
-    const text = tokens.length > 0 ? tokenizer.decode(tokens, { skip_special_tokens: true }).trim() : "";
-    return { text, confidence, summary: summary.data };
+    const candidates = found.map((each) => ({ ...each, text: tokens.decode(each.tokens) }));
+    return { ...chooseAnswer(candidates, { context, speechMs, countPieces }), summary: summary.data };
   }
 
-  const silence = { samples: new Float32Array(MODEL_RATE_HZ / 2), rateHz: MODEL_RATE_HZ / 2 };
-  await transcribe({ ...silence, voiced: false, draft: "Warm up." }, new AbortController().signal);
-  return { transcribe, summarise: async (clip: Pick<Clip, "samples" | "rateHz">) => (await encode(clip)).summary.data };
+  const silence = { samples: new Float32Array(LINE_RATE_HZ / 2), context: NO_CONTEXT };
+  await transcribe({ ...silence, voiced: false, speechMs: 0, partial: false, draft: "Warm up." }, new AbortController().signal);
+  return { transcribe, summarise: async (clip: Clip) => (await encode(clip)).summary.data };
 }

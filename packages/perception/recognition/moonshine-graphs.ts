@@ -42,7 +42,7 @@ export class TransformerBuilder extends QuantisedGraphBuilder {
     return this.op("LayerNormalization", [x, this.weight(`${layer}/Mul`)]);
   }
 
-  /** Rotary position encoding, with the first row at position `start`. */
+  /** Rotary position encoding, given the position of each row, or of the first alone. */
   rotate(x: string, start: string): string {
     const pairs = ROTARY_WIDTH / 2;
     const angle = (i: number) => Math.floor(i / pairs) * ROTARY_BASE ** (-(i % pairs) / pairs);

@@ -1,0 +1,39 @@
+import { MONTHS, WEEKDAYS } from "./reading/calendar-names.ts";
+import { NUMBER_WORDS } from "./reading/number-words.ts";
+import type { Expectation } from "./turns/expectation.ts";
+import { ANY_DAY, findValues, spokenDigits, type Value } from "./values/index.ts";
+
+const NUMBERS = [...NUMBER_WORDS.keys(), ..."0123456789", "oh", "o", "hundred", "thousand"];
+const DIGITS = [...NUMBERS, "double", "triple"];
+
+/** The words that a dictated answer consists of, for the kinds that are dictated. */
+export const DICTATED_WORDS: Partial<Record<Expectation["kind"], readonly string[]>> = {
+  digits: DIGITS,
+  spelling: [...DIGITS, ..."abcdefghijklmnopqrstuvwxyz"],
+};
+
+/** Words that callers say whatever they were asked, and that dictation must not turn into digits or letters. */
+export const ASIDES = `no nope yes yeah okay sorry pardon wait what why help repeat operator agent hello my it's uh um
+  hold stop cancel thanks`.split(/\s+/);
+
+const LIKELY_WORDS: Partial<Record<Expectation["kind"], readonly string[]>> = {
+  yes_no: ["yes", "no"],
+  number: NUMBERS,
+  money: [...NUMBERS, "dollars", "cents"],
+  time: [...NUMBERS, "noon", "o'clock", "morning", "afternoon", "evening"],
+  date: [...MONTHS, ...WEEKDAYS, "today", "tomorrow"],
+  email: ["dot", "underscore", "gmail", "yahoo", "hotmail", "outlook", "icloud", "com", "org"],
+  address: ["street", "avenue", "road", "drive", "lane", "boulevard", "apartment", "suite"],
+};
+
+/** Words and phrases that the expected answer is likely to hold. */
+export function likelyWords({ kind, options = [] }: Expectation): string[] {
+  return [...(LIKELY_WORDS[kind] ?? []), ...options.flatMap(({ value, phrases }) => [value, ...phrases])];
+}
+
+/** The value of the expected kind that the words hold, if any. Digits count even while some are still to come. */
+export function answerIn(text: string, { kind, ...details }: Expectation, today = ANY_DAY): Value | undefined {
+  if (kind === "open" || kind === "address" || kind === "text") return undefined;
+  const value = findValues(text, { kind, ...details }, { today, asked: true })[0]?.value;
+  return kind === "digits" && details.length ? (value ?? (spokenDigits(text) || undefined)) : value;
+}

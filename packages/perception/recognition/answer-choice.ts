@@ -1,0 +1,63 @@
+import type { Context, Transcript } from "#core";
+import { answerIn, isWholeCard, plainWords, type Value } from "#language";
+
+/** Added to a candidate's log probability. */
+const BONUS = {
+  /** It answers the question. */
+  value: 2,
+  /** Its digits are as many as were asked for. A card's check digit earns as much again. */
+  whole: 1.5,
+  /** It spells a known name. */
+  term: 4,
+  /** For each token that its spelled word takes. */
+  piece: -2,
+  /** It has more digits than there was time to say one by one, as when "three" is taken for "thirty". */
+  crowded: -2,
+};
+const MIN_DIGIT_MS = 250;
+/** The model is too sure of its first choice. Odds are raised to this power before they become a confidence. */
+const SOFTENING = 0.7;
+
+export interface Candidate extends Transcript {
+  /** The log probability with its bias. */
+  score: number;
+}
+
+export interface Evidence {
+  context: Context;
+  speechMs: number;
+  /** How many tokens a word takes. Real words and names take few, and misspelled ones many. */
+  countPieces(word: string): number;
+}
+
+function bonusOf(value: string, first: string, { context, speechMs, countPieces }: Evidence): number {
+  const { expected, vocabulary, recent } = context;
+  if (expected.kind === "digits") {
+    const checks = Number(value.length === expected.length) + Number(isWholeCard(value));
+    return BONUS.whole * checks + BONUS.crowded * Number(value.length === 2 && speechMs < 2 * MIN_DIGIT_MS);
+  }
+  if (expected.kind !== "spelling") return 0;
+  const isTerm = [...vocabulary, ...recent].some((term) => ` ${plainWords(term)} `.includes(` ${plainWords(value)} `));
+  const isRival = value.length === first.length && /^[A-Z]{4,}$/.test(value) && /^[A-Z]+$/.test(first);
+  return BONUS.term * Number(isTerm) + (isRival ? BONUS.piece * (countPieces(value) - countPieces(first)) : 0);
+}
+
+/**
+ * Chooses among the likeliest transcripts by what was asked. Those that hold the same value pool their probability,
+ * however they write it, and the winner's share of the whole is the confidence in the value.
+ */
+export function chooseAnswer(candidates: readonly Candidate[], evidence: Evidence): Transcript {
+  const values = candidates.map(({ text }) => answerIn(text, evidence.context.expected));
+  const answers = new Map<Value | undefined, { best: Candidate; odds: number }>();
+  for (const [index, candidate] of candidates.entries()) {
+    const value = values[index];
+    const bonus = value === undefined ? 0 : BONUS.value + bonusOf(`${value}`, `${values[0]}`, evidence);
+    const answer = answers.get(value) ?? { best: candidate, odds: 0 };
+    answer.odds += Math.exp(candidate.score - (candidates[0]?.score ?? 0) + bonus);
+    answers.set(value, answer);
+  }
+  const [value, { best, odds }] = [...answers].reduce((a, b) => (b[1].odds > a[1].odds ? b : a));
+  const total = [...answers.values()].reduce((sum, answer) => sum + answer.odds ** SOFTENING, 0);
+  const valueConfidence = value === undefined ? undefined : odds ** SOFTENING / total;
+  return { text: best.text, confidence: best.confidence, valueConfidence };
+}

@@ -1,0 +1,39 @@
+export const START_TOKEN = 1;
+export const END_TOKEN = 2;
+
+/** A sequence of tokens, named by its last one. */
+export class Branch {
+  readonly depth: number;
+  /** The log probability of each token that could follow. It is there once the decoder has seen this branch. */
+  next: Float32Array | undefined;
+  readonly #children = new Map<number, Branch>();
+
+  constructor(
+    readonly token = START_TOKEN,
+    readonly parent?: Branch,
+  ) {
+    this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  child(token: number): Branch {
+    const child = this.#children.get(token) ?? new Branch(token, this);
+    this.#children.set(token, child);
+    return child;
+  }
+
+  /** From the root to here. */
+  path(): Branch[] {
+    const path: Branch[] = [];
+    for (let branch: Branch | undefined = this; branch; branch = branch.parent) path.push(branch);
+    return path.reverse();
+  }
+
+  tokens(): number[] {
+    return this.path()
+      .slice(1)
+      .map(({ token }) => token);
+  }
+}
+
+/** Fills in `next` for all the branches in one pass. A parent has been seen before, or comes earlier in the list. */
+export type Decode = (branches: Branch[]) => Promise<void>;
