@@ -44,7 +44,11 @@ test("old spellings are brought up to date, and a primer's punctuation is droppe
 });
 
 test.each([
-  ["we moved here in the spring of last ye", "in the spring of last year and then", "we moved here in the spring of last year and then"],
+  [
+    "we moved here in the spring of last ye",
+    "in the spring of last year and then",
+    "we moved here in the spring of last year and then",
+  ],
   ["I paid it on Monday.", "Aid it on Monday, and again", "I paid it on Monday, and again"],
   ["the first part", "something else", "the first part something else"],
 ])("overlapping clips %j and %j are joined without a loss", (earlier, later, whole) => {

@@ -39,7 +39,8 @@ function readAddress(tokens: readonly Token[], from: number): Mention | undefine
   let found: Mention | undefined;
   for (let at = from; at < Math.min(tokens.length, from + MAX_TOKENS); ) {
     const part = readPart(tokens, at);
-    const isSpelling = part.value.length === 1 && /\.\p{L}$|\.\p{L}{2}$/u.test(written) && wordAt(tokens, at - 1).length === 1;
+    const isSpelling =
+      part.value.length === 1 && /\.\p{L}$|\.\p{L}{2}$/u.test(written) && wordAt(tokens, at - 1).length === 1;
     if (found && !written.endsWith(".") && part.value !== "." && !isSpelling) break;
     // A recogniser writes "dotcom" as one word.
     const joined = /^dot(.+)/.exec(part.value)?.[1] ?? "";

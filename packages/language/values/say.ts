@@ -46,7 +46,11 @@ export function sayValue(value: Value, kind: ValueKind, { past = false }: { past
   if (kind === "money" && isQuantity) return sayMoney(Number(value));
   if (kind === "date") return sayDate(text, past);
   if (kind === "time") return sayTime(text);
-  if (kind === "spelling") return text.split(" ").map((word) => [...word.replaceAll("-", "")].join("-")).join(", ");
+  if (kind === "spelling")
+    return text
+      .split(" ")
+      .map((word) => [...word.replaceAll("-", "")].join("-"))
+      .join(", ");
   return kind === "digits" ? sayDigits(text) : text;
 }
 

@@ -47,7 +47,8 @@ export function readLetter(tokens: readonly Token[], at: number): Reading<string
   if (!heard) return undefined;
 
   // The example is there because the letter is easily misheard, so it is the example that counts.
-  const [, link = "", initial] = /^(as in|like|for) (\p{L})\p{L}/u.exec(wordsBetween(tokens, letterAt + 1, letterAt + 4)) ?? [];
+  const [, link = "", initial] =
+    /^(as in|like|for) (\p{L})\p{L}/u.exec(wordsBetween(tokens, letterAt + 1, letterAt + 4)) ?? [];
   const letter = link === "as in" || initial === heard ? initial : undefined;
   const to = letterAt + 1 + (letter ? link.split(" ").length + 1 : 0);
   return { value: (letter ?? heard).repeat(prefix === "double" ? 2 : 1), to };

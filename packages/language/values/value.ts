@@ -1,4 +1,16 @@
-export const VALUE_KINDS = ["number", "money", "date", "time", "digits", "name", "spelling", "email", "choice", "yes_no", "text"] as const;
+export const VALUE_KINDS = [
+  "number",
+  "money",
+  "date",
+  "time",
+  "digits",
+  "name",
+  "spelling",
+  "email",
+  "choice",
+  "yes_no",
+  "text",
+] as const;
 
 export type ValueKind = (typeof VALUE_KINDS)[number];
 

@@ -185,7 +185,10 @@ class ClipRecognition implements Recognition {
     const results = clips.flatMap(({ result }) => (result?.text ? [result] : []));
     const chances = results.flatMap(({ valueConfidence }) => valueConfidence ?? []);
     this.emit({
-      text: clips.reduce((text, { overlaps, head, result }) => joined(text, `${head} ${result?.text ?? ""}`, overlaps), ""),
+      text: clips.reduce(
+        (text, { overlaps, head, result }) => joined(text, `${head} ${result?.text ?? ""}`, overlaps),
+        "",
+      ),
       valueConfidence: chances.length > 0 ? chances.reduce((product, chance) => product * chance) : undefined,
       confidence: Math.max(0, ...results.map(({ confidence }) => confidence)),
       summary: clips.findLast(({ result }) => result)?.result?.summary,

@@ -83,6 +83,9 @@ export async function load(files: ModelFiles<"moonshine-base">) {
   }
 
   const silence = { samples: new Float32Array(LINE_RATE_HZ / 2), context: NO_CONTEXT };
-  await transcribe({ ...silence, voiced: false, speechMs: 0, partial: false, draft: "Warm up." }, new AbortController().signal);
+  await transcribe(
+    { ...silence, voiced: false, speechMs: 0, partial: false, draft: "Warm up." },
+    new AbortController().signal,
+  );
   return { transcribe, summarise: async (clip: Clip) => (await encode(clip)).summary.data };
 }

@@ -24,6 +24,7 @@ export async function loadTokens(path: string) {
   return {
     pieces: new Pieces(written),
     encode: (text: string): number[] => (text ? tokenizer.encode(text, { add_special_tokens: false }).ids : []),
-    decode: (tokens: number[]) => (tokens.length > 0 ? tidied(tokenizer.decode(tokens, { skip_special_tokens: true })) : ""),
+    decode: (tokens: number[]) =>
+      tokens.length > 0 ? tidied(tokenizer.decode(tokens, { skip_special_tokens: true })) : "",
   };
 }

@@ -43,7 +43,7 @@ export function treeDecoder(decoder: Session<DecoderOutput>, audioMemory: Record
       [`pastValues${layer}`, kept(previous?.[`values${layer}`])],
     ]);
     const mask = paths.flatMap((path) => cached.map((branch) => (path.has(branch) ? 0 : UNSEEN)));
-    const row = (valueOf: (branch: Branch) => number) => longs(branches.map(valueOf), [1, branches.length]);
+    const row = (read: (branch: Branch) => number) => longs(branches.map(read), [1, branches.length]);
     previous = await decoder.run({
       ...audioMemory,
       ...Object.fromEntries(past),

@@ -19,7 +19,10 @@ export function joined(earlier: string, later: string, overlaps = false): string
         const run = tail.slice(tail.length - cutOff - length, tail.length - cutOff);
         if (!run.every((word, index) => word === head[skipped + index])) continue;
         // In "five five five five" runs of every length match, and the usual length is the best guess.
-        const merit = SHARED_WORDS.usual - Math.abs(length - SHARED_WORDS.usual) * (length > SHARED_WORDS.usual ? 0.1 : 1) - 0.4 * (cutOff + skipped);
+        const merit =
+          SHARED_WORDS.usual -
+          Math.abs(length - SHARED_WORDS.usual) * (length > SHARED_WORDS.usual ? 0.1 : 1) -
+          0.4 * (cutOff + skipped);
         if (merit > best.merit) best = { merit, dropped: cutOff + 1, skipped: skipped + length - 1 };
       }
     }
