@@ -16,7 +16,7 @@ export type Heard = Timed<Exclude<Percept, Fault>>;
 
 /** What perception makes of a recording, as if it came down a phone line. `atMs` is audio time. */
 export async function* hear(
-  speech: Speech,
+  speech: Pick<Speech, "perception">,
   recording: Float32Array,
   context: Partial<Context> = {},
 ): AsyncIterable<Heard> {

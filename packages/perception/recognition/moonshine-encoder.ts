@@ -6,7 +6,7 @@ import { ExportedWeights } from "./moonshine-weights.ts";
 const SUMMARISED_LAYERS = [2, 6];
 
 /**
- * From `samples` [1, 1, count] at 16 kHz to `frames` [1, frames, width], and a `summary` over time.
+ * From `samples` [1, 1, count] at 16 kHz to `frames` [1, frames, width], and a `summary` of those after `skip`.
  * The heads in models/ are trained on the summary, so a change to it needs `npm run train:sounds`.
  */
 export async function buildEncoder(path: string, bytes: WeightBytes): Promise<OnnxModel> {
@@ -22,6 +22,7 @@ export async function buildEncoder(path: string, bytes: WeightBytes): Promise<On
   x = g.op("Transpose", [x], { perm: [0, 2, 1] });
 
   const start = g.indices(0);
+  const skip = g.input("skip", "int64");
   const summary: string[] = [];
   for (const index of LAYERS) {
     const layer = `/layers.${index}`;
@@ -31,7 +32,8 @@ export async function buildEncoder(path: string, bytes: WeightBytes): Promise<On
     x = g.op("Add", [x, g.linearWithBias(g.op("contrib.Gelu", [wide]), `${layer}/mlp/fc2`)]);
     if (!SUMMARISED_LAYERS.includes(index)) continue;
     const scaled = g.op("LayerNormalization", [x, g.constant(new Float32Array(WIDTH).fill(1))]);
-    summary.push(...["ReduceMean", "ReduceMax"].map((pool) => g.op(pool, [scaled], { axes: [1] })));
+    const ofClip = g.op("Slice", [scaled, skip, g.indices(2 ** 31), g.indices(1)]);
+    summary.push(...["ReduceMean", "ReduceMax"].map((pool) => g.op(pool, [ofClip], { axes: [1] })));
   }
   g.output("frames", g.normalise(x, "/layer_norm"));
   g.output("summary", g.op("Concat", summary, { axis: 2 }));
