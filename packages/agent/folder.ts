@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { readdir } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import type { Procedure, Variables } from "#core";
+import type { Procedure, ProcedureStep, Variables } from "#core";
+import { suggestion } from "#language";
 import { allFiles, FileError } from "./file-error.ts";
 import { languageProblems } from "./language-problems.ts";
 import { type Names, skillProblems, templateProblems } from "./references.ts";
@@ -93,7 +94,17 @@ export async function readAgent(path: string, platform: Platform): Promise<Agent
       const twin = isTwin
         ? [{ path: ["name"], message: `another skill is named "${skill.value.name}". Rename one.` }]
         : [];
-      return problemLines(skill, [...twin, ...skillProblems(skill.value, names)]);
+      const destinations = Object.keys(main.value.transfers);
+      const steps: ProcedureStep[] = skill.value.steps;
+      const strays = steps.flatMap((step, at) => {
+        const to = "transfer" in step ? step.to : undefined;
+        if (to === undefined || destinations.includes(to)) return [];
+        return {
+          path: ["steps", at, "to"],
+          message: `agent.md lists no "${to}" under "transfers". ${suggestion(to, destinations)}`,
+        };
+      });
+      return problemLines(skill, [...twin, ...strays, ...skillProblems(skill.value, names)]);
     }),
   ];
   if (problems.length > 0) throw new FileError(problems);

@@ -36,7 +36,13 @@ export interface RunStep {
   on?: Record<string, Branch>;
 }
 
-export type ProcedureStep = (AskStep | RunStep | { confirm: string } | { say: string } | { transfer: string }) & {
+export type ProcedureStep = (
+  | AskStep
+  | RunStep
+  | { confirm: string }
+  | { say: string }
+  | { transfer: string; to?: string }
+) & {
   /** The step is skipped unless each of these paths has this value. */
   if?: Record<string, Json>;
 };

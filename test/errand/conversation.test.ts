@@ -18,7 +18,9 @@ test("with no model, a bill is lowered: verification, a refused offer, a questio
     /^I can't agree to a price of \$95\./,
   );
   expect(await call.tell("How about seventy five dollars a month?")).toBe("Does that come with a contract?");
-  expect(await call.tell("No.")).toBe("I accept a price of $75 and no contract. Could you tell me the confirmation?");
+  expect(await call.tell("No.")).toBe(
+    "I accept a price of $75 and no contract. Could you tell me the confirmation number?",
+  );
   expect(await call.tell("It's 5 5 8 2 1.")).toBe("Could you tell me the start date?");
   expect(await call.tell("April first.")).toMatch(/Goodbye\.$/);
   expect(call.report()).toMatchObject({

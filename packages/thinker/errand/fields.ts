@@ -47,7 +47,7 @@ export function fieldsOf({ resultSchema }: ErrandView): Field[] {
     const plain =
       spec.kind === "yes_no"
         ? `Could you tell me, yes or no: ${spokenName(name)}?`
-        : `Could you tell me the ${spokenName(name)}?`;
+        : `Could you tell me the ${spokenName(name).replace(/(?:confirmation|reference)$/, "$& number")}?`;
     return { name, spec, question: description.endsWith("?") ? description : plain };
   });
 }

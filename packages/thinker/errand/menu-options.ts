@@ -19,28 +19,36 @@ const KEY = new RegExp(
   `\\b(?:please )?(?:say (\\w+(?: \\w+)?) or )?(?:press(?:ed)?|dial|select)(?: or say)? (?:the )?(${KEY_WORD})\\b(?: key| sign| now)?|(?<=[,.] (?:or |and )?)(\\d|two|three|four|five|six|seven|eight|nine)(?= (?:to|for|if) )`,
   "g",
 );
-const LEAD = /(?:^|[,.] )(?:or |and |otherwise,? )?(?:for|to|if) (?!calling)[^.]*$/;
+const GREETING = /^.*\b(?:for (?:calling|choosing|your call|quality|training)|(?:welcome|listen(?: carefully)?) to)\b/;
 
 const tidy = (label: string) =>
   plainWords(label)
     .replace(/^(?:(?:or|and|for|to|if|you(?:'re| are|'d| would)?|like|want|wish|calling|about|please) )+/, "")
     .replace(/(?: (?:or|and|please))+$/, "");
 
+const trimmed = (gap = "") => gap.replace(/^[\s,.]+|[\s,.]+$/g, "");
+
+/** The label that some words end with. Before the first option, a greeting may run into it. */
+function leadIn(gap: string | undefined, isFirst: boolean): string | undefined {
+  const sentence = trimmed(gap).split(". ").at(-1) ?? "";
+  const words = isFirst ? sentence.replace(GREETING, "") : sentence;
+  return /\b(?:for|to|if) .+/.exec(words)?.[0];
+}
+
 function keyOptions(text: string): MenuOption[] {
   const found = [...text.matchAll(KEY)];
-  const gaps = [0, ...found.map((match) => match.index + match[0].length)].map((from, index) =>
-    text.slice(from, found[index]?.index),
-  );
-  // "For sales, press 1" or "Press 1 for sales"? Recognition's full stops cannot be trusted, so the two ends decide.
-  const leads = LEAD.test(gaps[0]?.replace(/[\s,.]+$/, "") ?? "");
-  const trails = /^,? (?:for|to|if) /.test(gaps.at(-1) ?? "");
-  const labelsFirst =
-    leads && (!trails || !/\. *$/.test(gaps[0] ?? "")) ? true : !trails && !/^,? (?:for|to|if) /.test(gaps[1] ?? "");
+  const ends = found.map((match) => match.index + match[0].length);
+  const gaps = [0, ...ends].map((from, index) => text.slice(from, found[index]?.index));
+  // "For sales, press 1" or "Press 1 for sales"? Recognition's full stops cannot be trusted, so the two ends decide first.
+  const leads = leadIn(gaps[0], true) !== undefined;
+  const trails = /^(?:for|to|if) /.test(trimmed(gaps.at(-1)));
+  const stopsAtKeys = ends.filter((end) => text[end] === ".").length * 2 > ends.length;
+  const labelsFirst = leads && (!trails || stopsAtKeys);
   return found.map((match, index) => {
     const word = match[2] ?? match[3] ?? "";
-    const before = gaps[index]?.replace(/[\s,.]+$/, "") ?? "";
-    const after = gaps[index + 1]?.replace(/^[\s,.]+/, "") ?? "";
-    const label = labelsFirst ? (LEAD.exec(before)?.[0] ?? before.split(". ").at(-1)) : after.split(". ")[0];
+    const before = leadIn(gaps[index], index === 0) ?? trimmed(gaps[index]).split(". ").at(-1);
+    const after = trimmed(gaps[index + 1]).split(". ")[0];
+    const label = labelsFirst || (!trails && index === found.length - 1) ? before : after;
     return { label: tidy(label ?? "") || (match[1] ?? ""), keys: KEYS[word] ?? word };
   });
 }
@@ -58,7 +66,7 @@ function spokenOptions(text: string): MenuOption[] {
         .filter(Boolean) ?? [];
     return choices.map((choice) => {
       const [words = "", purpose] = choice.replace(/^(?:just )?say /, "").split(/ (?:for|if) (?=.)/);
-      return { label: tidy(purpose ?? (choices.length === 1 && LEAD.test(lead) ? lead : words)), words };
+      return { label: tidy(purpose ?? (choices.length === 1 && leadIn(lead, true) ? lead : words)), words };
     });
   });
 }

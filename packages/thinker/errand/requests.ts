@@ -26,7 +26,9 @@ const NEUTRAL = "full account holder customer client patient first last four 4 d
 function subjectsIn(sentence: string): string[] {
   const words = plainWords(
     sentence.replace(/,(?= (?!please|for |and |so |then |followed |starting |using ))/g, " , and"),
-  ).replace(/\bfirst and last\b/, "full");
+  )
+    .replace(/\bfirst and last\b/, "full")
+    .replace(/\b(?:p i n|i d|s s n)\b/g, (letters) => letters.replaceAll(" ", ""));
   if (WHO.test(words)) return ["name"];
   if (/\bwhen (?:was|were) \w+ born\b/.test(words)) return ["date of birth"];
   const ask = ASK.exec(words);
