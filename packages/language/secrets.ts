@@ -11,8 +11,12 @@ const MAX_WORDS_AROUND_DIGITS = 4;
 
 const CARD =
   /\b(?:card(?:'s)? (?:number|details)|number (?:on|of) (?:the|your|my) (?:\w+ )?card|card is|long number)\b/i;
-const CODE =
+const ENGLISH_CODE =
   /\b(?:pin|cvv|cvc|security code|passcode|pass code|verification code|one-time code|social security|ssn)\b/i;
+/** The same in Spanish, Portuguese, French, Italian, German and Dutch. */
+const FOREIGN_CODE =
+  /c[oó]digo (?:de (?:segur|verific)|secreto)|\b(?:senha|contraseña|clave secreta)\b|code (?:secret|confidentiel|de (?:sécurité|vérification))|cryptogramme|codice (?:segreto|di (?:sicurezza|verifica))|geheimzahl|prüf(?:nummer|ziffer)|(?:sicherheits|bestätigungs|beveiligings|verificatie|pin)code/i;
+const CODE = new RegExp(`${ENGLISH_CODE.source}|${FOREIGN_CODE.source}`, "i");
 const PART_OF_CARD = /\b(?:last (?:four|4)|end(?:s|ing) (?:in|with))\b/i;
 
 /** The kind of secret that the words are about. The last digits of a card are not one. */

@@ -1,9 +1,13 @@
 import { join } from "node:path";
 import { distance } from "fastest-levenshtein";
-import type { CallEvent } from "#core";
+import { concat } from "#audio";
+import { type CallEvent, LINE_RATE_HZ, realClock } from "#core";
 import { comparableWords } from "#language";
+import { withoutEcho } from "#perception";
+import { say } from "#runtime";
+import { FRAME_SAMPLES, framesOf } from "#simulator";
 import { echoCalls } from "../echo-call.ts";
-import type { EchoPath } from "../echo-line.ts";
+import { type EchoPath, echoLine } from "../echo-line.ts";
 import { readCalls } from "../recordings.ts";
 import { seeded } from "../training/random.ts";
 import { type Evaluate, share } from "./figure.ts";
@@ -24,6 +28,28 @@ function wordErrors(said: string[], heard: string[]): number {
   const known = [...new Set([...said, ...heard])];
   const letters = (words: string[]) => String.fromCharCode(...words.map((word) => known.indexOf(word)));
   return distance(letters(said), letters(heard));
+}
+
+/** The remover's processor time for each minute of calls in which the two sides take turns, six times each. */
+function cpuMsPerMinute(path: EchoPath, voice: Float32Array, turns: readonly Float32Array[]): number {
+  const idle = withoutEcho(() => ({ hear() {}, steer() {}, flush() {}, close() {} }));
+  let [cpuMs, samples] = [0, 0];
+  for (let first = 0; first < turns.length; first += 6) {
+    const [line, listener] = [echoLine(path), idle(() => {})];
+    for (const turn of turns.slice(first, first + 6)) {
+      const said = concat([new Float32Array(voice.length), turn, new Float32Array(LINE_RATE_HZ / 2)]);
+      const played = new Float32Array(said.length);
+      played.set(voice);
+      const frames = framesOf(played).map((frame, index) => line(frame, said.subarray(index * FRAME_SAMPLES)));
+      const before = process.cpuUsage();
+      listener.ownVoice?.send(voice);
+      for (const frame of frames) listener.hear(frame);
+      const { user, system } = process.cpuUsage(before);
+      cpuMs += (user + system) / 1000;
+      samples += said.length;
+    }
+  }
+  return Math.round(cpuMs / (samples / LINE_RATE_HZ / 60));
 }
 
 /** Each line is called three times: by a silent caller, by one who interrupts, and by the same one with no echo. */
@@ -60,6 +86,11 @@ export const evaluate: Evaluate = async ({ corpus, speech, progress, show }) => 
     );
     progress(index + 1, chosen.length);
   }
+  const voice = (await say(await speech.voice(realClock()), GREETINGS[0] ?? "")).samples;
+  const clips = chosen.map(({ samples }) => samples);
+  const [cpuWith, cpuWithout] = [15, Infinity].map((lossDb) =>
+    cpuMsPerMinute({ delayMs: 200, lossDb, noiseDb: -60 }, voice, clips),
+  );
   laterMs.sort((a, b) => a - b);
   const at = (part: number) => laterMs[Math.floor(part * (laterMs.length - 1))];
   return [
@@ -70,5 +101,6 @@ export const evaluate: Evaluate = async ({ corpus, speech, progress, show }) => 
     },
     { what: "Word errors of a caller who interrupts, over echo", measured: share(totals.errorsWith, totals.words) },
     { what: "The same without echo", measured: share(totals.errorsWithout, totals.words) },
+    { what: "Processor time for each minute of a call", measured: `${cpuWith} ms with echo, ${cpuWithout} ms without` },
   ];
 };

@@ -1,6 +1,7 @@
+import { readFileSync } from "node:fs";
 import { expect, onTestFinished, test } from "vitest";
 import { DEFAULT_PHRASES, VirtualClock } from "#core";
-import { ClauseSplitter, passagesAsWritten, repliesOf } from "#language";
+import { ClauseSplitter, expectationOf, passagesAsWritten, repliesOf, secretsIn } from "#language";
 import { perceptionOf } from "#perception";
 import { chat, doctor, loadAgent } from "#runtime";
 import { framesOf, Playback, requestText } from "#simulator";
@@ -53,6 +54,19 @@ test.each([
 ])("%j is refused", async (change, problem, files) => {
   await expect(loadAgent(folderOf({ ...SPANISH, ...change }, files))).rejects.toThrow(problem);
 });
+
+test("the manual's example is complete", async () => {
+  const [example] = /^name: Clínica[^`]+/m.exec(readFileSync("docs/recognisers.md", "utf8"));
+  expect(await loadAgent(folderWith({ "agent.md": markdown(example) }))).toMatchObject({ language: "es" });
+});
+
+test.each(["¿Cuál es el código de seguridad?", "Quel est votre code de sécurité ?", "Wie lautet Ihre Geheimzahl?"])(
+  "%s asks for a secret",
+  (question) => {
+    expect(expectationOf(question).secret).toBe(true);
+    expect(secretsIn(`${question} 4821`, false)).toMatchObject([{ digits: "4821" }]);
+  },
+);
 
 test("an English agent needs nothing, and may replace single phrases", async () => {
   const agent = await loadAgent(folderOf({ language: "EN_gb", phrases: { thinking: "Right." } }));

@@ -51,6 +51,14 @@ test.each([
   expect(ofType(echoed, "utterance_end").at(-1)).toMatchObject({ heard: REPLY });
 });
 
+test("FR-09: speech that resumes after an acknowledgement is not paused again by its echo", async () => {
+  const okay = (await say(await speech.voice(realClock(), "john"), "Okay.")).samples;
+  const call = { greeting: GREETING, reply: REPLY, caller: { atMs: 1000, samples: okay }, seed: 3 };
+  const log = await run({ ...call, path: { delayMs: 500, lossDb: 8 } });
+  expect(ofType(log, "speak_start")).toHaveLength(1);
+  expect(ofType(log, "utterance_end").at(0)).toMatchObject({ heard: GREETING });
+});
+
 /** The remover alone. `play` has the carrier play samples, and gives what was passed on for each inbound frame. */
 function remover() {
   let passed = [];
