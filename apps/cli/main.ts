@@ -70,6 +70,10 @@ program
   .description("run perception alone on recordings")
   .option("--channel <n>", "the channel to hear, from 0", wholeNumber(255), 0)
   .option("--expect <kind>", "the kind of answer to expect, such as digits, spelling or yes_no", "open")
+  .option("--vocabulary <a,b>", "names and terms to listen for", (terms, earlier: string[] = []) => [
+    ...earlier,
+    ...terms.split(","),
+  ])
   .addOption(json())
   .action(async (files, options) => (await import("./commands/hear.ts")).run(files, options));
 

@@ -40,7 +40,7 @@ const knownStep = z.union([
   }),
   z.strictObject({ confirm: field.text, ...condition }),
   z.strictObject({ say: field.text, ...condition }),
-  z.strictObject({ transfer: field.text, ...condition }),
+  z.strictObject({ transfer: field.text, to: field.text.optional(), ...condition }),
 ]);
 
 const step: z.ZodType<ProcedureStep> = z

@@ -29,6 +29,9 @@ export interface Context {
 
 export const NO_CONTEXT: Context = { expected: { kind: "open" }, vocabulary: [], recent: [] };
 
+/** A value that was heard with less confidence is read back. A recogniser is too sure of itself in noise. */
+export const SURE_OF_VALUE = { quiet: 0.8, noisy: 0.98 };
+
 export interface Transcript {
   text: string;
   /** How well the audio bears out the words, from 0 to 1. */
@@ -58,7 +61,10 @@ export interface TranscribeOptions {
 export interface Transcriber {
   transcribe(samples: Float32Array, options: TranscribeOptions): Promise<Transcript>;
   /** A transcript's `summary` alone, which costs much less. */
-  summarise(samples: Float32Array, options: Pick<TranscribeOptions, "withinMs" | "context" | "signal">): Promise<Float32Array>;
+  summarise(
+    samples: Float32Array,
+    options: Pick<TranscribeOptions, "withinMs" | "context" | "signal">,
+  ): Promise<Float32Array>;
 }
 
 /** When one written word sounds. Times count from the start of the utterance. */

@@ -9,10 +9,12 @@ import {
   VirtualClock,
   VOICE_WINDOW,
 } from "#core";
+import { answerIn, localTime, type Value } from "#language";
 import { DEFAULT_TURN_LIMITS } from "#perception";
 import type { Speech } from "./speech.ts";
 
-export type Heard = Timed<Exclude<Percept, Fault>>;
+/** The end of a turn has a `value` if its words hold one of the expected kind. */
+export type Heard = Timed<Exclude<Percept, Fault>> & { value?: Value };
 
 /** What perception makes of a recording, as if it came down a phone line. `atMs` is audio time. */
 export async function* hear(
@@ -24,9 +26,12 @@ export async function* hear(
   const events: Heard[] = [];
   let heardSamples = 0;
   let fault: string | undefined;
+  const today = localTime(new Date(), new Intl.DateTimeFormat().resolvedOptions().timeZone).date;
+  const valueIn = (text: string) => answerIn(text, context.expected ?? NO_CONTEXT.expected, today);
   const listener = (await speech.perception(clock))((event) => {
+    const atMs = heardSamples / SAMPLES_PER_MS;
     if (event.type === "fault") fault = event.cause;
-    else events.push({ ...event, atMs: heardSamples / SAMPLES_PER_MS });
+    else events.push(event.type === "speak_end" ? { ...event, value: valueIn(event.text), atMs } : { ...event, atMs });
   });
   listener.steer({ ...NO_CONTEXT, ...context });
   // Silence follows the recording, so that its last turn ends as it would on a call.
@@ -47,9 +52,9 @@ export async function* hear(
 }
 
 /** The words of a recording. */
-export async function transcribe(speech: Speech, recording: Float32Array): Promise<string> {
+export async function transcribe(speech: Speech, recording: Float32Array, context?: Partial<Context>): Promise<string> {
   const turns: string[] = [];
-  for await (const event of hear(speech, recording))
+  for await (const event of hear(speech, recording, context))
     if (event.type === "speak_end" && event.text) turns.push(event.text);
   return turns.join(" ");
 }

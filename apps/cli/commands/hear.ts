@@ -1,15 +1,41 @@
-import { causeOf } from "#core";
+import { causeOf, tokenOf } from "#core";
 import { EXPECTED_KINDS, suggestion } from "#language";
-import { hear, readChannel } from "#runtime";
+import { type Heard, hear, readChannel } from "#runtime";
 import { withSpeech } from "../speech.ts";
 import { paint, printJson, type Reporting, timeOf } from "../terminal.ts";
 
 interface Options extends Reporting {
   channel: number;
   expect: string;
+  vocabulary?: string[];
 }
 
-export async function run(files: string[], { json, channel, expect }: Options): Promise<void> {
+/** A pause is a partial result here, and the steps between events are left out. */
+function jsonOf(event: Heard): object | undefined {
+  if (event.type === "speak_resume" || event.type === "background_end") return undefined;
+  return event.type === "speak_pause" ? { type: "partial", text: event.text, atMs: event.atMs } : event;
+}
+
+function lineOf(event: Heard): string | undefined {
+  switch (event.type) {
+    case "speak_start":
+    case "partial":
+    case "speak_pause":
+    case "speak_resume":
+      return undefined;
+    case "speak_end": {
+      const sure = event.confidence === undefined ? "" : ` (${Math.round(100 * event.confidence)}% sure)`;
+      const value = event.value === undefined ? "" : paint("cyan", `  = ${event.value}${sure}`);
+      return event.text ? event.text + value : undefined;
+    }
+    case "key_tone":
+      return paint("yellow", `<key:${event.key}>`);
+    default:
+      return paint("yellow", `<${tokenOf(event)}>`);
+  }
+}
+
+export async function run(files: string[], { json, channel, expect, vocabulary = [] }: Options): Promise<void> {
   const kind = EXPECTED_KINDS.find((known) => known === expect);
   if (!kind) throw new Error(`--expect cannot be "${expect}". ${suggestion(expect, EXPECTED_KINDS)}`);
 
@@ -22,13 +48,14 @@ export async function run(files: string[], { json, channel, expect }: Options): 
         continue;
       }
       if (!json) console.log(paint("bold", file));
-      for await (const event of hear(speech, recording, { expected: { kind } })) {
-        if (event.type === "speak_resume") continue;
-        const type = event.type === "speak_pause" ? "partial" : event.type;
-        if (json) printJson({ file, ...event, type, waitMs: undefined });
-        else if (event.type === "speak_end")
-          console.log(`${paint("gray", timeOf(event.atMs))}  ${event.text || "(no words)"}`);
+      let lines = 0;
+      for await (const event of hear(speech, recording, { expected: { kind }, vocabulary })) {
+        const [fields, line] = json ? [jsonOf(event)] : [undefined, lineOf(event)];
+        if (fields) printJson({ file, ...fields });
+        if (line) console.log(`${paint("gray", timeOf(event.atMs))}  ${line}`);
+        if (line) lines++;
       }
+      if (!json && lines === 0) console.log("Nothing was heard.");
     }
   });
 }

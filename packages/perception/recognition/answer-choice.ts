@@ -5,7 +5,7 @@ import { answerIn, isWholeCard, plainWords, type Value } from "#language";
 const BONUS = {
   /** It answers the question. */
   value: 2,
-  /** Its digits are as many as were asked for. A card's check digit earns as much again. */
+  /** Its digits are as many as were asked for, or pass a card's check. No digit is made up to earn this. */
   whole: 1.5,
   /** It spells a known name. */
   term: 4,
@@ -33,7 +33,8 @@ export interface Evidence {
 function bonusOf(value: string, first: string, { context, speechMs, countPieces }: Evidence): number {
   const { expected, vocabulary, recent } = context;
   if (expected.kind === "digits") {
-    const checks = Number(value.length === expected.length) + Number(isWholeCard(value));
+    const checks =
+      value.length > first.length ? 0 : Number(value.length === expected.length) + Number(isWholeCard(value));
     return BONUS.whole * checks + BONUS.crowded * Number(value.length === 2 && speechMs < 2 * MIN_DIGIT_MS);
   }
   if (expected.kind !== "spelling") return 0;

@@ -134,9 +134,8 @@ export async function beamSearch(decode: Decode, options: SearchOptions): Promis
   let ended: Hypothesis[] = [];
   while (live[0] && live[0].branch.depth < given.length + maxTokens) {
     options.signal.throwIfAborted();
-    const unseen = live.filter(({ branch }) => !branch.next);
-    const branches = unseen.flatMap(({ branch }) => withGuesses(branch, options));
-    if (branches.length > 0) await decode(branches);
+    const branches = live.flatMap(({ branch }) => (branch.next ? branch : withGuesses(branch, options)));
+    if (branches.some(({ next }) => !next)) await decode(branches);
 
     const all = live.flatMap((hypothesis) => [...continuations(hypothesis, options)]);
     ended = merged([...ended, ...all.filter(({ branch }) => branch.token === END_TOKEN)]);

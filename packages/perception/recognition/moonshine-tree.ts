@@ -27,15 +27,17 @@ function withPositions({ data, dims }: Floats, positions: readonly number[]): Fl
 export function treeDecoder(decoder: Session<DecoderOutput>, audioMemory: Record<string, Floats>): Decode {
   let cached: Branch[] = [];
   let previous: Record<DecoderOutput, Floats> | undefined;
-  return async (branches) => {
-    const paths = branches.map((branch) => new Set(branch.path()));
-    const needed = cached.flatMap((branch, index) => (paths.some((path) => path.has(branch)) ? index : []));
+  return async (wanted) => {
+    const alive = new Set(wanted.flatMap((branch) => branch.path()));
+    const needed = cached.flatMap((branch, index) => (alive.has(branch) ? index : []));
     const clears = cached.length - needed.length > MAX_ABANDONED;
     const kept = (cache = NO_POSITIONS) => (clears ? withPositions(cache, needed) : cache);
     if (clears) {
-      for (const branch of cached) if (!paths.some((path) => path.has(branch))) branch.next = undefined;
+      for (const branch of cached) if (!alive.has(branch)) branch.next = undefined;
       cached = cached.filter(({ next }) => next);
     }
+    const branches = wanted.filter(({ next }) => !next);
+    const paths = branches.map((branch) => new Set(branch.path()));
     cached.push(...branches);
 
     const past = LAYERS.flatMap((layer) => [

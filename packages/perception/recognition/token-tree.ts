@@ -35,5 +35,8 @@ export class Branch {
   }
 }
 
-/** Fills in `next` for all the branches in one pass. A parent has been seen before, or comes earlier in the list. */
+/**
+ * Fills in `next` for those of the branches that lack it, in one pass. A parent has been seen before, or comes earlier
+ * in the list. Any branch that does not lead to one in the list may be forgotten.
+ */
 export type Decode = (branches: Branch[]) => Promise<void>;

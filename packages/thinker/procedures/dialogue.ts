@@ -18,6 +18,8 @@ import type { Task } from "./task.ts";
 import type { Trigger } from "./triggers.ts";
 
 const MAX_MISSES = 3;
+/** In place of a slot's name, when it is a yes that may have been misheard. */
+const CONSENT = "?";
 const MAX_EARLIER_CHARACTERS = 500;
 
 /** Works out what one turn means for the procedures, and replies to it. */
@@ -124,11 +126,19 @@ export class Dialogue {
   /** Returns how many slots the words name, and how many of those they change. */
   #takeSlots(task: Task, said: Said): { named: number; changed: number } {
     const values = [...slotsIn(task, said, this.#today)];
+    const { asked, progress } = task;
+    // A secret is not read out, and a value that the caller gives twice is no longer in doubt.
+    const answer = values.find(([slot]) => slot === asked?.slot);
+    if (asked && answer) {
+      const isDoubtful = said.unsure && answer[1] !== progress.slots[asked.slot] && !task.expectationOf(asked).secret;
+      progress.doubt = isDoubtful ? asked.slot : undefined;
+    }
     return { named: values.length, changed: values.filter(([slot, value]) => task.set(slot, value)).length };
   }
 
   #fill(task: Task, answer: boolean | undefined): boolean {
     const { progress, step } = task;
+    if (progress.waiting === "check" && answer !== undefined) return this.#takeCheck(task, answer);
     const confirming = step && "confirm" in step && progress.waiting !== "nothing" ? step : undefined;
     const { named, changed } = this.#takeSlots(task, this.view.said);
     if (!confirming || changed > 0) {
@@ -139,7 +149,10 @@ export class Dialogue {
     if (moveIn(this.view.said.text) === "abandon") return false;
     const words = ` ${plainWords(this.view.said.text)} `;
     const doubted = task.openSlots.filter(({ slot }) => words.includes(` ${plainWords(slot)} `));
-    if (progress.waiting === "answer" && answer) {
+    if (progress.waiting === "answer" && answer && this.view.said.unsure && progress.doubt !== CONSENT) {
+      progress.doubt = CONSENT;
+      this.reply.ask(PHRASES.unsureYes, { kind: "yes_no" });
+    } else if (progress.waiting === "answer" && answer) {
       if (this.#wasHeard(task.say(confirming.confirm))) task.consent();
       this.#runner.run();
     } else if (doubted.length > 0 && (answer === false || progress.waiting === "change")) {
@@ -153,6 +166,18 @@ export class Dialogue {
       progress.waiting = "change";
       this.reply.ask(PHRASES.whatToChange, { kind: "open" });
     }
+    return true;
+  }
+
+  /** The answer to "I heard 4155. Is that right?". A no may bring the right value with it. */
+  #takeCheck(task: Task, isRight: boolean): boolean {
+    const { progress, asked } = task;
+    const { said } = this.view;
+    const mayCorrect = !isRight && asked?.type !== "yes_no" && asked?.type !== "text" && said.keys === "";
+    const corrected = mayCorrect && this.#takeSlots(task, { ...said, unsure: true }).changed > 0;
+    if (!corrected) progress.doubt = undefined;
+    if (!isRight && !corrected && asked) task.forget(asked.slot);
+    this.#runner.run();
     return true;
   }
 

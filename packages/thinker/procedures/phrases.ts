@@ -6,6 +6,8 @@ export const PHRASES = {
   cannot: "Sorry, I can't help with that.",
   offers: (list: string) => `I can help you ${list}. What would you like to do?`,
   unavailable: (value: string) => `Sorry, ${value} is not available.`,
+  check: (value: string) => `I heard ${value}. Is that right?`,
+  unsureYes: "Sorry, was that a yes?",
   whatToChange: "What should I change?",
   dropped: "Okay, I'll leave that.",
   resumed: "Now, back to where we were.",

@@ -46,7 +46,7 @@ export class Runner {
       if ("say" in step) {
         reply.say(task.say(step.say));
       } else if ("transfer" in step) {
-        this.transfer(task.say(step.transfer));
+        this.transfer(task.say(step.transfer), step.to);
         return;
       } else if ("run" in step) {
         task.progress.waiting = "tool";
@@ -67,6 +67,10 @@ export class Runner {
         task.progress.waiting = "answer";
         reply.ask(task.say(step.ask), task.expectationOf(step));
         return;
+      } else if (task.needsCheck(step)) {
+        task.progress.waiting = "check";
+        reply.ask(PHRASES.check(task.say(`{{${step.slot}}}`)), { kind: "yes_no" });
+        return;
       }
     }
     this.stop();
@@ -80,12 +84,12 @@ export class Runner {
     this.run();
   }
 
-  transfer(words: string = PHRASES.transfer): void {
+  transfer(words: string = PHRASES.transfer, to?: string): void {
     const { reply } = this;
     reply.memo.tasks = [];
-    if (this.repertoire.hasFallback) {
+    if (to ? this.view.destinations.includes(to) : this.repertoire.hasFallback) {
       reply.say(words);
-      reply.close({ type: "finish", outcome: "transferred" });
+      reply.close({ type: "finish", outcome: "transferred", transfer: to ? { to } : undefined });
     } else {
       reply.say(PHRASES.nobody);
       this.run();

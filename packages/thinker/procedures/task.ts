@@ -16,7 +16,9 @@ export type Progress = {
   runs: number;
   slots: Record<string, Value>;
   results: Record<string, Json>;
-  waiting: "nothing" | "answer" | "change" | "tool";
+  /** A slot whose value may have been misheard. */
+  doubt?: string;
+  waiting: "nothing" | "answer" | "check" | "change" | "tool";
 };
 
 const isAsk = (step: ProcedureStep): step is ProcedureStep & AskStep => "ask" in step;
@@ -64,7 +66,7 @@ export class Task {
   /** The slot that the caller has just been asked for. */
   get asked(): AskStep | undefined {
     const { step } = this;
-    return step && isAsk(step) && this.progress.waiting === "answer" ? step : undefined;
+    return step && isAsk(step) && ["answer", "check"].includes(this.progress.waiting) ? step : undefined;
   }
 
   /** Names what the current run step does, so that the gate can tell a repeat from a second errand. */
@@ -116,8 +118,18 @@ export class Task {
   /** A type does not say that text is an address, or that digits are a PIN, so that is judged from the question. */
   expectationOf(step: AskStep): Expectation {
     const implied = expectationOf(step.ask);
-    if (step.type === "text" && (implied.kind === "address" || implied.kind === "spelling")) return implied;
+    if (step.type === "text" && ["address", "spelling", "email"].includes(implied.kind)) return implied;
     return { ...this.specOf(step), secret: step.secret ?? (step.type === "digits" ? implied.secret : undefined) };
+  }
+
+  /** Whether the slot's value needs a read-back of its own, because no later one comes before its first use. */
+  needsCheck({ slot }: AskStep): boolean {
+    if (this.progress.doubt !== slot) return false;
+    const firstUse = this.procedure.steps.slice(this.progress.at + 1).find((step) => {
+      const text = "confirm" in step ? step.confirm : "run" in step ? JSON.stringify(step.with ?? {}) : "";
+      return this.applies(step) && placeholdersIn(text).some(({ path }) => path === slot);
+    });
+    return !firstUse || !("confirm" in firstUse);
   }
 
   /** Returns whether the value is new. If so, all that followed from the old one is gone through again. */
