@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { createServer } from "node:net";
 import { expect, test } from "vitest";
 import { VirtualClock } from "#core";
 import { paced } from "../../packages/telephony/audio-socket/paced.ts";
@@ -41,6 +42,15 @@ test("a connection that says nothing is closed after 5 s", async () => {
   await soon(() => clock.pendingTimers).toBe(1);
   await clock.run(closed);
   expect(logged).toEqual(['No "start" frame came within 5000 ms.']);
+});
+
+// Only Linux has all of 127/8.
+test.runIf(process.platform === "linux")("by default the port is taken on 127.0.0.1 alone", async () => {
+  const { settings } = await asteriskStandIn();
+  await desk({ audioSocket: settings });
+  const neighbour = createServer().listen(settings.port, "127.0.0.2");
+  await expect(once(neighbour, "listening")).resolves.toEqual([]);
+  neighbour.close();
 });
 
 test("carriers without settings have no routes, and bad settings name their cause", async () => {

@@ -10,7 +10,7 @@ const BOSS = "+14155550177";
 const TO_FALLBACK = { verb: "Dial", text: FALLBACK };
 
 /** Two servers. A call that is dialled at `a` belongs to it, and all of its later requests go to `b`. */
-async function cluster({ people = {}, divert = (_from) => undefined, ...settings } = {}) {
+async function cluster({ people = {}, divert = (_from) => undefined, twilio = {}, ...settings } = {}) {
   const clock = new VirtualClock();
   const carrier = await SimulatedCarrier.start(clock, { whoIsAt: (to) => people[to] ?? "failed" });
   onTestFinished(() => carrier.close());
@@ -22,7 +22,7 @@ async function cluster({ people = {}, divert = (_from) => undefined, ...settings
       divert: async (call) => divert(serverId, call),
       onRelay: (ended) => relays.push(ended),
     };
-    const server = await desk({ twilio: carrier.settings, clock, peers, ...settings });
+    const server = await desk({ twilio: { ...carrier.settings, ...twilio }, clock, peers, ...settings });
     registry.set(serverId, server.url);
     return server;
   }
@@ -103,6 +103,14 @@ test("a new call is passed on once, even if each server names the other, and is 
   expect([a.asked, b.asked]).toMatchObject([[], [{ vars: { team: "A & B" } }]]);
   await b.app.close();
   expect((await carrier.ring(a.url)).streamUrl).toContain("/stream/host%20a%2F1/");
+});
+
+test("with no public address set, the proxy's headers go along, so the signature still holds", async () => {
+  const { carrier, a } = await cluster({ twilio: { publicUrl: undefined }, divert: () => "b" });
+  const proxy = { "x-forwarded-proto": "https", "x-forwarded-host": "sealine.invalid" };
+  expect(await signedPost({ carrier, url: a.url }, "/twilio/voice", { CallSid: "CA1" }, proxy)).toMatch(
+    /^200 .*"wss:\/\/sealine\.invalid\/twilio\/stream\/b\//,
+  );
 });
 
 test("a request goes only to a registered server, only if it is signed, and never round in a loop", async () => {

@@ -89,8 +89,8 @@ export async function twilioRoutes(app: FastifyInstance, parts: CarrierParts & {
     const { CallSid: carrierId, From: from, To: to } = data;
     const call = { carrierId, from, to, ...more };
     const isKnown = () => answers.has(carrierId) || placedCalls.has(carrierId);
-    if (!isKnown() && (await forwarding.divert(call, reply, stringify(request.body as ParsedUrlQueryInput))))
-      return reply;
+    const form = stringify(request.body as ParsedUrlQueryInput);
+    if (!isKnown() && (await forwarding.divert(call, reply, form))) return reply;
 
     // Twilio retries a webhook whose answer it missed. And a signature has no time in it, so anyone could send it again.
     if (!isKnown()) {
