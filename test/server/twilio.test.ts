@@ -16,7 +16,9 @@ const SHOP = "+14155550100";
 let carrier;
 
 beforeAll(async () => {
-  carrier = await SimulatedCarrier.start(clock);
+  carrier = await SimulatedCarrier.start(clock, {
+    whoIsAt: () => ({ answer: (farEnd) => void setTimeout(() => farEnd.hangUp(), 300) }),
+  });
 });
 afterAll(() => Promise.all([carrier.close(), speech.close()]));
 
@@ -47,6 +49,13 @@ async function start({ agents = [shop()], twilio = carrier.settings, ...more } =
 const heardIn = (call) => call?.log.flatMap((event) => event.heard || []).join(" ");
 const speak = async (farEnd, text) => farEnd.speak((await say(await speech.voice(clock, "john"), text)).samples);
 
+async function expectPutThrough(calls, farEnd) {
+  const earlier = carrier.rings.length;
+  await farEnd.ended;
+  expect(carrier.rings.slice(earlier)).toMatchObject([{ to: "+14155550199", status: "completed" }]);
+  expect(await calls[0].ended).toBe("transferred");
+}
+
 async function refusalOf(url, headers) {
   const [error] = await once(new WebSocket(url, { headers }), "error");
   return error.message;
@@ -69,8 +78,7 @@ test("pressing 0 puts the caller through to the fallback", async () => {
   const { url, calls } = await start();
   const farEnd = await carrier.dial(url);
   for (const key of "0#") farEnd.press(key);
-  expect(await farEnd.ended).toEqual({ verb: "Dial", text: "+14155550199" });
-  expect(await calls[0].ended).toBe("transferred");
+  await expectPutThrough(calls, farEnd);
 });
 
 test("calls are routed by number, and get their own variables", async () => {
@@ -196,8 +204,7 @@ test("a call carries on when every model worker is killed in the middle of a sen
   const speaking = speak(farEnd, "I would like to speak to a person, please.");
   await expect.poll(() => calls[0].log.some(({ type }) => type === "speak_start"), PATIENT).toBe(true);
   for (const pid of speech.inference.workerPids()) process.kill(pid, "SIGKILL");
-  await speaking;
-  expect(await farEnd.ended).toMatchObject({ verb: "Dial" });
+  await Promise.all([speaking, expectPutThrough(calls, farEnd)]);
   expect(heardIn(calls[0])).toBe("Hello. One moment while I put you through.");
 });
 
