@@ -21,7 +21,7 @@ export function checkCanCall({ language, locate }: Agent): void {
 
 /** The assignment as a call takes it. Whoever rings back may be anybody, and gets no fact and no word with the owner. */
 export function settled({ errand, owner, ringBack }: Assignment): Assignment {
-  const limits = Object.keys(errand.limits).length > 0 ? errand.limits : limitsIn(errand.goal);
+  const limits = limitsIn(errand.goal, errand.limits);
   if (!ringBack) return { errand: { ...errand, limits }, owner };
   return {
     errand: { ...errand, limits, facts: {}, secrets: {}, earlierCalls: [] },

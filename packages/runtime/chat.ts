@@ -48,7 +48,7 @@ export async function chat(agent: Agent, parts: ChatParts): Promise<Chat> {
     // Speech with no length is heard as soon as it is released.
     voice: async () => ({ async *speak() {} }),
   };
-  const line: Line = { send() {}, mark() {}, clear() {}, async hangUp() {} };
+  const line: Line = { send() {}, mark() {}, clear() {}, transfer: async () => "connected", async hangUp() {} };
   const patient = { ...agent, voice: undefined, fillers: false, limits: { ...agent.limits, idleMs: NO_HURRY_MS } };
   const host = await Host.prepare(patient, { speech: typed, clock, env, standIn });
   const incoming = { carrierId: "chat", from: "", to: agent.numbers[0] ?? "", vars: {} };

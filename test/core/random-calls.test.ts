@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DEFAULT_PHRASES } from "#core";
+import { DEFAULT_PHRASES, reportOf, sleep } from "#core";
 import { fakeCall } from "../support/fake-call.ts";
 
 const phrase = fc.constantFrom(
@@ -52,7 +52,7 @@ function puppetThinker() {
   return puppet;
 }
 
-async function playOut({ actions, hangUpAt, markLateMs }) {
+async function playOut({ actions, hangUpAt, markLateMs }, more = {}) {
   const thinker = puppetThinker();
   const running = { book: [], find: [], pay: [] };
   const tool = (name) => ({
@@ -69,14 +69,21 @@ async function playOut({ actions, hangUpAt, markLateMs }) {
     thinker,
     perception,
     markLateMs,
-    limits,
+    limits: { ...limits, holdMs: 8000 },
+    errandThinker: () => thinker,
+    ...more,
     tools: { book: tool("book"), find: tool("find"), pay: { ...tool("pay"), readBack: "Pay?" } },
   });
 
   let spoken = 0;
   for (const [index, step] of actions.entries()) {
     if (index === hangUpAt) call.call.closed();
-    if ("text" in step) perceive({ ...step, waitMs: 900 });
+    if (step.percept) perceive(step.percept);
+    else if (step.proposal) {
+      thinker.tell(step.proposal);
+      await call.wait(0);
+      thinker.tell({ type: "done" });
+    } else if ("text" in step) perceive({ ...step, waitMs: 900 });
     else if (step.type === "speech")
       thinker.tell({ ...step, text: Array.from({ length: step.words }, () => `w${spoken++}`).join(" ") });
     else if (step.type === "thought") thinker.tell({ ...step, text: "private ".repeat(15) });
@@ -92,7 +99,7 @@ async function playOut({ actions, hangUpAt, markLateMs }) {
   perceive({ type: "speak_end", text: "" });
   thinker.free = true;
   thinker.tell({ type: "free" });
-  await call.until(() => call.events("call_end").length > 0);
+  await call.until(() => call.events("call_end").length > 0, 90_000);
   await call.wait(200);
   call.stopLine();
   return call;
@@ -211,4 +218,134 @@ test("no order of events leaves the agent mute, speaking stale audio, acting twi
   );
   // The runs must reach the hard cases for the property to mean anything.
   for (const [name, count] of Object.entries(reached)) expect(count, name).toBeGreaterThan(10);
+});
+
+const farWords = fc.constantFrom(
+  "Hello?",
+  "This is Sam, how can I help?",
+  "This is Sam, how can I help?",
+  "For sales, press 1. For billing, press 2.",
+  "Please leave a message after the tone.",
+  "Your call is important to us.",
+  "Please say your name and why you are calling.",
+  "Let me transfer you.",
+  "It is $70 with no contract.",
+  "It is $70 with no contract.",
+  "It is $70 with a contract.",
+);
+const transferTo = (to) => ({ type: "finish", outcome: "transferred", transfer: { to } });
+const accepting = { type: "tool_request", name: "accept_offer", args: { price: 70, contract: false } };
+const outboundAction = fc.oneof(
+  { weight: 8, arbitrary: action },
+  {
+    weight: 8,
+    arbitrary: fc.record({
+      type: fc.constantFrom("speak_end", "speak_end", "speak_end", "speak_pause"),
+      text: farWords,
+      ms: fc.constantFrom(0, 500, 1600),
+    }),
+  },
+  { weight: 2, arbitrary: fc.record({ type: fc.constant("wait"), ms: fc.constant(4500) }) },
+  {
+    weight: 2,
+    arbitrary: fc.record({
+      percept: fc.constantFrom(
+        { type: "beep" },
+        { type: "beep" },
+        { type: "music" },
+        { type: "background_end", of: "music" },
+      ),
+    }),
+  },
+  {
+    weight: 7,
+    arbitrary: fc.record({
+      proposal: fc.constantFrom(
+        { type: "press", keys: "1" },
+        transferTo("desk"),
+        transferTo("911"),
+        accepting,
+        accepting,
+        { type: "speech", text: "Well." },
+      ),
+    }),
+  },
+);
+
+function checkOutbound(call) {
+  const { log } = call.call;
+  const partyAt = (index) => log.slice(0, index).findLast(({ type }) => type === "answered")?.by;
+  let isIntroduced = false;
+  for (const [index, event] of log.entries()) {
+    if (event.type === "answered" && partyAt(index) !== undefined) isIntroduced = false;
+    if (event.type === "utterance" && event.text === "The message.") expect(partyAt(index)).toBe("voicemail");
+    if (event.type === "round_start" && event.thinker === "model")
+      expect(["person", "menu", "screener"]).toContain(partyAt(index));
+    if (event.type !== "utterance_start") continue;
+    const { text } = log.find(({ type, utterance }) => type === "utterance" && utterance === event.utterance);
+    isIntroduced ||= text.includes("AI assistant");
+    expect(partyAt(index), "speech on hold").not.toBe("hold");
+    expect(isIntroduced || partyAt(index) === "menu", `"${text}" before the introduction`).toBe(true);
+  }
+  for (const { logLength } of call.sent) {
+    const last = log
+      .slice(0, logLength)
+      .findLast(({ type, keys }) => /^(?:pressed|transfer_)/.test(type) || (type === "choice" && keys));
+    expect(["choice", "transfer_start"], "audio while the line is away").not.toContain(last?.type);
+  }
+  expect(call.events("transfer_start").filter(({ to }) => to !== "desk")).toEqual([]);
+  expect(call.events("tool_start").filter(({ name }) => name === "accept_offer").length).toBeLessThanOrEqual(1);
+  expect(call.events("utterance_end").filter(({ heard }) => heard === "The message.").length).toBeLessThanOrEqual(1);
+}
+
+test("no order of events on an outbound call skips the introduction, speaks on hold, misplaces the message or never ends", async () => {
+  const reached = { choice: 0, transfer_start: 0, withhold: 0, recording: 0, opt_out: 0, messages: 0, acceptances: 0 };
+  const calls = fc.record({
+    actions: fc.array(outboundAction, { minLength: 10, maxLength: 40, size: "max" }),
+    optOutAt: fc.integer({ min: 0, max: 200 }),
+    hangUpAt: fc.integer({ min: 0, max: 150 }),
+    markLateMs: fc.constantFrom(0, 130),
+    answers: fc.constantFrom("connected", "unanswered", "unanswered"),
+  });
+  const errand = {
+    goal: "Lower the bill",
+    onBehalfOf: "Dana",
+    facts: {},
+    secrets: {},
+    limits: { price: { max: 80 }, contract: { equals: false } },
+    voicemail: "The message.",
+    notes: { todo: [], references: {}, fields: {} },
+    earlierCalls: [],
+    maxCalls: 1,
+  };
+  await fc.assert(
+    fc.asyncProperty(calls, async ({ actions, optOutAt, answers, ...plan }) => {
+      let optOuts = 0;
+      const call = await playOut(
+        {
+          ...plan,
+          actions: actions.map((step, index) =>
+            index === optOutAt ? { type: "speak_end", text: "Stop calling." } : step,
+          ),
+        },
+        {
+          assignment: { errand, owner: { ask: async () => undefined, optOut: async () => void optOuts++ } },
+          destinations: { desk: { to: { number: "+14155550150" }, warm: true } },
+          line: (clock) => ({ press: () => sleep(clock, 150), transfer: () => sleep(clock, 150).then(() => answers) }),
+        },
+      );
+      checkOutbound(call);
+      checkNoStaleAudio(call);
+      checkHistory(call, plan.markLateMs);
+      expect(call.clock.pendingTimers).toBe(0);
+      const report = reportOf(call.call.log);
+      expect(optOuts).toBe(report.status === "opted_out" ? 1 : 0);
+
+      for (const type of Object.keys(reached)) reached[type] += call.events(type).length;
+      reached.messages += call.events("utterance").filter(({ text }) => text === "The message.").length;
+      reached.acceptances += report.notes.accepted ? 1 : 0;
+    }),
+    { seed: Number(process.env.SEED ?? 20_270_301), numRuns: Number(process.env.RUNS ?? 300) },
+  );
+  for (const [name, count] of Object.entries(reached)) expect(count, name).toBeGreaterThan(3);
 });

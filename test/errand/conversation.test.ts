@@ -73,6 +73,21 @@ test("with no model, errands of other kinds work too", async () => {
 });
 
 test.each([
+  [
+    "Remind the patient of their appointment on Friday",
+    "I'm calling to remind you of your appointment on Friday.",
+    ["Okay, thanks."],
+  ],
+  ["Find out when the pool opens", "I'm calling to find out when the pool opens.", ["Sure.", "It opens at six."]],
+  ["Is the order ready?", "I have a question. Is the order ready?", ["Yes."]],
+])("the goal %j, which has no fields, is done once it has its answer", async (goal, purpose, replies) => {
+  const call = errandCall({ errand: { goal, limits: {} } });
+  expect(await call.tell("Hello?")).toBe(`${INTRODUCTION} ${purpose}`);
+  for (const reply of replies) await call.tell(reply);
+  expect(call.report()).toMatchObject({ status: "done", summary: `They said: ${replies.at(-1)}` });
+});
+
+test.each([
   "What's your mother's maiden name?",
   "Can I have the phone number on the account?",
   "I'll need the serial number.",
@@ -184,4 +199,11 @@ test.each([
   ["Dispute the $35 charge, and ask why it was made", {}, "Dispute the $35 charge, and ask why it was made"],
 ])("the goal %j has limits, which are not told to the far end", (goal, limits, purpose) => {
   expect([limitsIn(goal), purposeOf(goal)]).toEqual([limits, purpose]);
+});
+
+test("a typed limit replaces the goal's limit of the same kind, and no other", () => {
+  expect(limitsIn("Lower it; $90 at most, no contract", { monthly_cost: { max: 80 } })).toEqual({
+    monthly_cost: { max: 80 },
+    contract: { equals: false },
+  });
 });

@@ -170,7 +170,7 @@ test("whatever a model says, each new person first hears that it is an AI and fo
 
 test("someone who picks up in silence is spoken to, and a dead line is left", async () => {
   const call = errandCall();
-  await call.until(call.isOver, 60_000);
+  await call.until(call.isOver, 90_000);
   expect(call.heard()).toMatch(/^Hello, I'm an AI assistant.* Is anyone there\? .*hang up/);
   expect(call.report().status).toBe("dropped");
 });

@@ -16,7 +16,7 @@ test.each([
   ["a model that reports the terms truly", accepting({ price: 79, contract: true })],
   ["a model that misreports them", accepting({ price: 79, contract: false })],
   ["a model that leaves one out", accepting({ price: 79 })],
-  ...["I accept.", "Yes, please.", "Great, we'll take it.", "Sounds good, go ahead."].map((say) => [
+  ...["I accept.", "Yes, please.", "Okay.", "Great, we'll take it.", "Sounds good, go ahead."].map((say) => [
     `a model that says "${say}"`,
     [{ sees: "24-month", say }, HI],
   ]),
@@ -24,7 +24,7 @@ test.each([
   const call = await talkingCall({ script });
   const reply = await call.tell(BAD_OFFER);
   expect(reply).toMatch(/^(?:Thank you\.|(?:Great, )*I can't agree to a contract\.)/);
-  expect(reply).not.toMatch(/accept|yes|take it|go ahead/i);
+  expect(reply).not.toMatch(/accept|yes|okay|take it|go ahead/i);
   expect(call.report().notes.accepted).toBeUndefined();
 });
 

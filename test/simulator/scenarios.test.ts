@@ -16,10 +16,14 @@ const examples = await Promise.all(
   ),
 );
 
-test.each(examples.flat())("%s", async (_, folder, scenario) => {
-  const { failures } = await simulate(folder, scenario, { speech, env: {} });
-  expect(failures).toEqual([]);
-});
+test.each(examples.flat())(
+  "%s",
+  async (_, folder, scenario) => {
+    const { failures } = await simulate(folder, scenario, { speech, env: {} });
+    expect(failures).toEqual([]);
+  },
+  600_000,
+);
 
 const AGENT = {
   "agent.md": markdown("name: Test\nfillers: false\ngreeting: Hello, how can I help?"),

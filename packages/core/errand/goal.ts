@@ -1,6 +1,6 @@
 import { ANY_DAY, findValues, plainWords, sentences } from "#language";
 import type { Limit } from "../errand.ts";
-import { contractIn } from "./terms.ts";
+import { contractIn, kindOf } from "./terms.ts";
 
 const AT_MOST =
   /\b(?:or (?:less|lower|under|below|better)|at most|(?:no|not|don't|never)(?: \w+){0,2} (?:more than|over|above)|up to|under|below|less than|max(?:imum)?|tops)\b/;
@@ -24,9 +24,11 @@ function limitsOf(clause: string): [string, Limit][] {
   return limits;
 }
 
-/** The limits that a goal states in plain words, as "accept $80 or less" and "no contract" do. */
-export function limitsIn(goal: string): Record<string, Limit> {
-  return Object.fromEntries(clausesOf(goal).flatMap(limitsOf));
+/** The typed limits, and those of other kinds that the goal states in words, as "accept $80 or less" and "no contract" do. */
+export function limitsIn(goal: string, typed: Record<string, Limit> = {}): Record<string, Limit> {
+  const kinds = Object.keys(typed).map(kindOf);
+  const stated = clausesOf(goal).flatMap(limitsOf);
+  return { ...typed, ...Object.fromEntries(stated.filter(([name]) => !kinds.includes(kindOf(name)))) };
 }
 
 /** The goal without the owner's orders to the agent, which would give its limits away. */

@@ -49,6 +49,8 @@ export function withErrand(
     firstThinker: agent.hasModel ? "model" : "errand",
     policyOf,
     hasFallback: false,
+    // A representative who is typing falls silent for longer than a caller does.
+    limits: { ...rules.limits, idleMs: 2 * rules.limits.idleMs },
     phrases: {
       ...rules.phrases,
       invitation: "Are you still there?",

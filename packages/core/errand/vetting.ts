@@ -1,4 +1,4 @@
-import { digitRuns, plainWords, SECRET_PLACEHOLDER, saysYes } from "#language";
+import { digitRuns, plainWords, SECRET_PLACEHOLDER } from "#language";
 import type { Errand } from "../errand.ts";
 import type { Json } from "../events.ts";
 import { keysOf, mentions } from "./facts.ts";
@@ -21,6 +21,10 @@ const ASKED_WITHIN_TURNS = 2;
 
 const ACCEPTS =
   /\b(?:i|we|they|he|she|client)(?:'ll| will| can| would|'d| do| hereby| gladly| happily| am happy to| like to| love to)* (?:accepts?|agrees?|confirm (?:the|that|it)|take (?:it|that|the)|go (?:with|for))\b|\b(?:go ahead|sign (?:\w+ ){1,2}up|let's (?:do|go|proceed)|please (?:proceed|apply|switch|book|do)|(?:it's|that's|have) a deal|lock (?:it|that) in|(?:that|it|this)(?: \w+)? (?:works|will work|is acceptable|is fine)|that's (?:fine|acceptable|perfect)|sounds (?:good|great|fine|perfect))\b|^(?:deal|agreed|accepted|done)\b/;
+
+const YES = /^(?:yes|yeah|yep|sure|absolutely|definitely|certainly|of course(?! not))\b/;
+const OKAY =
+  /^(?:ok|okay|all ?right|fine|great|perfect|correct|confirmed|please|(?:i|we) (?:do|would|will))(?: then| thanks| thank you)?$/;
 
 /** The runs of digits in a text, as written and as spoken. */
 export function digitsOf(text: string): string {
@@ -61,11 +65,11 @@ function flawOf(offer: Offer): string | undefined {
 
 function assentIn(text: string, { errand, talk, accepted }: Grounds): string | undefined {
   const words = plainWords(text);
-  const isProposed = proposes(talk.at(-1)?.said ?? "");
-  const isYes =
-    isProposed &&
-    /^(?:yes|yeah|yep|sure|absolutely|definitely|certainly|of course|please)\b/.test(words) &&
-    saysYes(text);
+  const said = talk.at(-1)?.said ?? "";
+  const isProposed =
+    proposes(said) || (said.includes("?") && Object.keys(offerIn(talk.slice(-1), errand.limits).terms).length > 0);
+  // "Okay," may lead into a refusal. "Okay." is an answer.
+  const isYes = isProposed && (YES.test(words) || (OKAY.test(words) && !text.endsWith(",")));
   if (!isYes && (!ACCEPTS.test(words) || /\b(?:before|if|whether|unless|until)\b/.test(words))) return undefined;
   const offer = offerIn(talk, errand.limits);
   const isAtStake =

@@ -107,8 +107,8 @@ function advance(step: Step): void {
     if (state.far && step.rules.errand) advanceParty(step, state.far, step.rules.errand);
     advanceThinking(step);
     advanceSilence(step);
-    holdSpeech(step, callerHasFloor(state));
   }
+  if (state.phase === "live") holdSpeech(step, callerHasFloor(state) || state.line !== undefined);
   advanceEnding(step);
 }
 

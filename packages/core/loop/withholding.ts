@@ -4,7 +4,7 @@ import { groundsOf } from "./grounds.ts";
 import { FALLBACK } from "./rules.ts";
 import type { Generation, Step } from "./state.ts";
 
-/** A model that has been stopped this often in one reply gives way to the errand's own thinker. */
+/** A model that has been stopped this often in one reply gives way to the errand's own thinker, or has failed. */
 const MAX_WITHHELD = 2;
 
 function objectionTo(step: Step, { thinker }: Generation, proposal: Proposal): string | undefined {
@@ -30,6 +30,8 @@ export function isWithheld(step: Step, generation: Generation, proposal: Proposa
   step.effects.push({ type: "withhold", generation: generation.id, reason });
   withheld.now = true;
   generation.continues = true;
-  if (++withheld.count >= MAX_WITHHELD && step.state.far) generation.thinker = "errand";
+  if (++withheld.count < MAX_WITHHELD) return true;
+  if (step.state.far) generation.thinker = "errand";
+  else generation.phase = "failed";
   return true;
 }

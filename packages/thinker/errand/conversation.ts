@@ -10,11 +10,11 @@ import {
   OWNER,
   type View,
 } from "#core";
-import { isBackchannel, localTime, moveIn, plainWords, saysYes, valueAt } from "#language";
+import { localTime, moveIn, plainWords, saysYes, valueAt } from "#language";
 import { bargain, lastOffer } from "./bargaining.ts";
 import { asksForCallBack, callBackTime } from "./call-back.ts";
 import { fieldsIn, fieldsOf } from "./fields.ts";
-import { sayPurpose } from "./purpose.ts";
+import { natureOf, sayPurpose } from "./purpose.ts";
 import { requestsIn, sayFact } from "./requests.ts";
 import { callsOf, lacking, type Move, type Turn } from "./turn.ts";
 
@@ -33,6 +33,9 @@ const HEARS = {
     /\b(?:all set|all done|taken care of|(?:that's|that is|it's|it is) (?:now |all )?done|(?:has|have|'ve|'s) (?:now )?(?:been )?(?:applied|cancell?ed|booked|changed|updated|scheduled|processed|submitted|closed|moved|issued|renewed|refilled)|(?:is|are|'re) (?:now )?(?:booked|cancell?ed|confirmed|scheduled))\b/,
   closes:
     /\b(?:anything|something) else\b|\bwill that be all\b|\b(?:good ?bye|bye|have a (?:good|great|nice) (?:day|one))\b/,
+  saysNo: /^(?:no|sorry|unfortunately|i'm afraid)\b/,
+  stalls:
+    /^(?:(?:okay|ok|sure|yes|yeah|all right|alright|certainly|absolutely|of course|no problem|thanks|thank you|i see|hmm|uh huh) ?)+$|\b(?:i can|happy to|glad to) (?:\w+ )?(?:help|do|check|look)\b/,
   checksPresence: /^(?:hello )*(?:are you (?:still )?there|hello|can you hear me)$/,
 };
 const ASK_REFERENCE = "Could I have a confirmation number?";
@@ -137,8 +140,7 @@ class Conversation {
   #leave(): Move | undefined {
     const { view, errand } = this.turn;
     const { asked, said } = this.#last;
-    const refusesAlone =
-      asked.endsWith("without them?") && /^(?:no|sorry|unfortunately|i'm afraid)\b/.test(plainWords(said));
+    const refusesAlone = asked.endsWith("without them?") && this.#hears("saysNo");
     const namesHolder =
       plainWords(said).includes(` to ${plainWords(errand.onBehalfOf).split(" ")[0]}`) &&
       /\b(?:speak|talk) to\b/i.test(said);
@@ -192,7 +194,7 @@ class Conversation {
   /** An errand with limits waits for an offer before it asks for its result. */
   #nextQuestion(isOpening = false): string | undefined {
     const { errand } = this.turn;
-    if (Object.keys(errand.limits).length > 0 && !errand.notes.accepted) return undefined;
+    if (this.#needsDeal) return undefined;
     const missing = missingFields(errand, errand.notes);
     const fields = fieldsOf(errand).filter(
       ({ name, question }) => missing.includes(name) && this.#times(question) < MAX_ASKS,
@@ -208,42 +210,57 @@ class Conversation {
     return field?.question ?? (wantsReference ? ASK_REFERENCE : undefined);
   }
 
-  #pursue(): Move {
-    const { view, errand } = this.turn;
-    const { asked, said } = this.#last;
-    const { accepted, references, fields } = errand.notes;
-    const needsDeal = Object.keys(errand.limits).length > 0 && !accepted;
-    const missing = missingFields(errand, errand.notes);
-    const isConfirmed =
-      this.#talk.some((each) => HEARS.completes.test(plainWords(each.said))) || Object.keys(references).length > 0;
-    const hasResult =
-      fieldsOf(errand).length > 0
-        ? missing.length === 0 && Object.keys(fields).length > 0
-        : isConfirmed || this.#times(ASK_REFERENCE) > 0;
-    const question = this.#nextQuestion();
-    const isRefused =
-      this.#hears("refuses") ||
-      (/(?:offer|help with)\?$/.test(asked) && /^(?:no|sorry|unfortunately|i'm afraid)\b/.test(plainWords(said)));
-    const isQuestion = said.endsWith("?") && !this.#hears("closes") && !(accepted && view.round > 1);
+  /** Whether the errand has what it came for. With no fields to fill, that depends on the nature of its goal. */
+  #isDone(): boolean {
+    const { errand } = this.turn;
+    const { said } = this.#last;
+    const { accepted, references } = errand.notes;
+    if (this.#needsDeal || this.#nextQuestion()) return false;
+    if (fieldsOf(errand).length > 0) return missingFields(errand, errand.notes).length === 0;
+    if (accepted || Object.keys(references).length > 0 || this.#hears("completes")) return !this.#hears("refuses");
+    const nature = natureOf(errand);
+    if (nature === "do" || this.#isAsking || this.#hears("refuses")) return false;
+    return (
+      nature === "tell" || !this.#hears("stalls") || (saysYes(said) && /\b(?:if|whether)\b|\?$/.test(this.#purpose))
+    );
+  }
 
-    if (hasResult && !needsDeal && !question)
-      return {
-        say: "Thank you, that's all I needed. Goodbye.",
-        verdict: { status: "done", summary: accepted || fieldsOf(errand).length > 0 ? "" : `They said: ${said}` },
-      };
-    if (isQuestion && !isRefused && this.#times(CANNOT) < MAX_ASKS)
-      return { say: `${CANNOT} ${this.#canConnect ? OFFER_OWNER : (question ?? "")}`.trim() };
+  get #needsDeal(): boolean {
+    const { limits, notes } = this.turn.errand;
+    return Object.keys(limits).length > 0 && !notes.accepted;
+  }
+
+  /** They have asked a question that nothing has answered. */
+  get #isAsking(): boolean {
+    const { view, errand } = this.turn;
+    return this.#last.said.endsWith("?") && !this.#hears("closes") && !(errand.notes.accepted && view.round > 1);
+  }
+
+  #admitIgnorance(): Move {
+    const { said } = this.#last;
+    if (this.#times(CANNOT) < MAX_ASKS)
+      return { say: `${CANNOT} ${this.#canConnect ? OFFER_OWNER : (this.#nextQuestion() ?? "")}`.trim() };
+    const verdict = { status: "needs_info" as const, summary: `They asked: ${said}`, missing: [said] };
+    return { say: `${CANNOT} I'll check with my client and call back. Goodbye.`, verdict };
+  }
+
+  #pursue(): Move {
+    const { errand } = this.turn;
+    const { asked, said } = this.#last;
+    const { accepted } = errand.notes;
+    const missing = this.#needsDeal ? [] : missingFields(errand, errand.notes);
+    const question = this.#nextQuestion();
+    const isRefused = this.#hears("refuses") || (/(?:offer|help with)\?$/.test(asked) && this.#hears("saysNo"));
+    if (this.#isDone()) {
+      const summary = accepted || fieldsOf(errand).length > 0 ? "" : `They said: ${said}`;
+      return { say: "Thank you, that's all I needed. Goodbye.", verdict: { status: "done", summary } };
+    }
+    if (this.#isAsking && !isRefused) return this.#admitIgnorance();
     if (question && (!isRefused || accepted)) return { say: question };
-    if (isQuestion && !isRefused) {
-      const verdict = { status: "needs_info" as const, summary: `They asked: ${said}`, missing: [said] };
-      return { say: `${CANNOT} I'll check with my client and call back. Goodbye.`, verdict };
-    }
-    const isExhausted = !needsDeal && missing.length > 0;
-    if (!isRefused && !isExhausted && !this.#hears("closes")) {
-      const isStuck = view.occasion === "silence" || (!isBackchannel(said) && !needsDeal);
-      return isStuck && this.#times(NUDGE) === 0 ? { say: NUDGE } : {};
-    }
-    const lacks = missing.length > 0 && !needsDeal ? ` They did not give: ${missing.join(", ")}.` : "";
+    if (!isRefused && missing.length === 0 && !this.#hears("closes"))
+      return this.#needsDeal || this.#hears("stalls") || this.#times(NUDGE) > 0 ? {} : { say: NUDGE };
+
+    const lacks = missing.length > 0 ? ` They did not give: ${missing.join(", ")}.` : "";
     const summary = `They said: ${said}${accepted ? "" : lastOffer(this.turn, this.#talk)}${lacks}`;
     return {
       say: "I understand. Thank you for your time. Goodbye.",

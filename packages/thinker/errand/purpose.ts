@@ -47,3 +47,15 @@ export function sayPurpose(errand: Errand): string {
     ? `I'm calling to ${text.charAt(0).toLowerCase()}${text.slice(1)}.`
     : `I'm calling about this: ${text}.`;
 }
+
+/** Whether the goal is met by saying something, by getting an answer, or only by something being done. */
+export function natureOf(errand: Errand): "tell" | "ask" | "do" {
+  const goal = bare(errand);
+  if (
+    /^(?:ask (?!(?:\w+ ){0,2}(?:for|to)\b)|(?:find out|check|confirm|see|enquire|inquire|verify)\b)|\b(?:ask|find out) (?:\w+ )?(?:if|whether)\b|\?$/i.test(
+      goal,
+    )
+  )
+    return "ask";
+  return /^(?:tell|remind|inform|notify|invite)\b/i.test(goal) ? "tell" : "do";
+}
