@@ -15,6 +15,11 @@ export function harmless(text: string): string {
   return text.replace(/\p{Cc}+/gu, " ");
 }
 
+/** An argument, fit to be pasted into a shell. */
+export function quoted(argument: string): string {
+  return /^[\w./-]+$/.test(argument) ? argument : `'${argument.replaceAll("'", "'\\''")}'`;
+}
+
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value));
 }

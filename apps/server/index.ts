@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { pino } from "pino";
-import { type ServeOptions, serve, webhookSender } from "#runtime";
+import { type ApiOptions, type ServeOptions, serve, serveApi, webhookSender } from "#runtime";
 
 /** Orchestrators commonly kill a process 30 s after they ask it to stop. */
 const DRAIN_MS = 25_000;
@@ -16,8 +16,23 @@ const readable = {
   },
 };
 
+/** Aborts on Ctrl-C, or when the process is asked to stop. A second signal ends the process at once. */
+export function interruption(): AbortSignal {
+  const interrupted = new AbortController();
+  const signals = ["SIGINT", "SIGTERM"];
+  const stop = () => {
+    for (const name of signals) process.off(name, stop);
+    interrupted.abort();
+  };
+  for (const name of signals) process.on(name, stop);
+  return interrupted.signal;
+}
+
 /** Serves as a process does: it logs to standard output, and stops gracefully on a signal. */
-export async function runServer(options: Omit<ServeOptions, "logger">): Promise<void> {
+export async function runServer(
+  options: Omit<ServeOptions, "logger">,
+  apiAddress: Pick<ApiOptions, "host" | "port">,
+): Promise<void> {
   const logger = pino(
     {
       base: undefined,
@@ -29,14 +44,18 @@ export async function runServer(options: Omit<ServeOptions, "logger">): Promise<
   // A stray rejection in one agent's tools must not end everyone's calls.
   process.on("unhandledRejection", (error) => logger.error({ err: error }, "Unhandled rejection"));
   const service = await serve({ ...options, logger, send: webhookSender(process.env) });
+  const api = await serveApi(service, { ...apiAddress, dataDir: options.dataDir, logger }).catch(async (error) => {
+    await service.close();
+    throw error;
+  });
   for (const { name, numbers } of service.agents) logger.info(`${name} answers ${numbers.join(", ") || "any number"}`);
   if (!process.env.TWILIO_AUTH_TOKEN) logger.warn("Calls are refused until TWILIO_AUTH_TOKEN is set.");
+  else if (service.cannotDial) logger.warn(service.cannotDial);
+  logger.info({ apiUrl: api.url }, `The API's token is in ${api.tokenSource}`);
   logger.info({ url: service.url }, "Ready. Point your number's voice webhook at /twilio/voice");
 
-  const listening = new AbortController();
-  await Promise.any(["SIGINT", "SIGTERM"].map((name) => once(process, name, { signal: listening.signal })));
-  // With no listener left, a second signal ends the process at once.
-  listening.abort();
+  await once(interruption(), "abort");
   logger.info(`Stopping. Live calls have ${DRAIN_MS / 1000} s to finish.`);
-  await service.close(DRAIN_MS);
+  // A live call may still need an answer to its question.
+  await service.close(DRAIN_MS).finally(api.close);
 }

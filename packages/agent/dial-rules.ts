@@ -53,6 +53,8 @@ export function dialRules(agent: { numbers: readonly string[]; dial: DialSetting
     const isAllowed = (country: CountryCode) =>
       type === "TOLL_FREE" ? getCountryCallingCode(country) === number.countryCallingCode : country === number.country;
     if (countries.some(isAllowed)) return undefined;
+    if (!agent.dial.countries && listed.size + homes.length === 0)
+      return 'is in no allowed country, since the agent has no number. Give it one under "numbers" in agent.md, or name one to call from.';
     if (!number.country || countries.length === 0)
       return `is not among those that this agent may call. To call it, ${listIt}`;
     const name = COUNTRY_NAMES.of(number.country);

@@ -5,7 +5,7 @@ import { phoneNumber } from "./phone-number.ts";
 
 const DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"];
 
-const country = field.text.transform((written, context) => {
+export const country = field.text.transform((written, context) => {
   const code = written.toUpperCase().replace(/^UK$/, "GB").replace(/^USA$/, "US");
   if (isSupportedCountry(code)) return code;
   context.addIssue({ code: "custom", message: `"${written}" is not a country's code, such as US or GB.` });

@@ -1,10 +1,12 @@
 export { runCallStart } from "./call-start.ts";
 export { type DialRules, dialRules } from "./dial-rules.ts";
-export type { DialSettings } from "./dial-settings.ts";
+export { country } from "./dial-settings.ts";
 export { allFiles, FileError } from "./file-error.ts";
 export { type Agent, entriesOf, readAgent, type Skill } from "./folder.ts";
+export { phoneNumber, readNumber } from "./phone-number.ts";
+export { check, type Problem } from "./schema-problems.ts";
 export { type EndpointSettings, modelSchema } from "./settings-schema.ts";
-export { readText } from "./text-file.ts";
+export { readBytes, readText } from "./text-file.ts";
 export * from "./tool.ts";
 export { type CheckedTool, checkedTool, describeParameters, isReadOnly, policyOf } from "./toolbox.ts";
 export { type Located, readYaml } from "./yaml-file.ts";

@@ -1,22 +1,28 @@
-import { readFile, stat } from "node:fs/promises";
+import { isUtf8 } from "node:buffer";
+import { createReadStream } from "node:fs";
+import { buffer } from "node:stream/consumers";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { causeOf } from "#core";
 import { FileError } from "./file-error.ts";
 
-const MAX_BYTES = 1_000_000;
+const MAX_TEXT_BYTES = 1_000_000;
 
-/** A UTF-8 file's text, with Unix line ends. */
-export async function readText(file: string): Promise<string> {
+/** A file or a pipe, of at most `maxBytes`. */
+export async function readBytes(file: string, maxBytes: number): Promise<Buffer> {
   try {
-    if ((await stat(file)).size > MAX_BYTES) throw new Error("the file is larger than the limit of 1 MB.");
-    return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(file)).replace(/\r\n?/g, "\n");
+    const bytes = await buffer(createReadStream(file, { end: maxBytes }));
+    if (bytes.length > maxBytes) throw new Error(`the file is larger than the limit of ${maxBytes / 1e6} MB.`);
+    return bytes;
   } catch (error) {
-    const advice: Record<string, string> = {
-      ENOENT: "no such file.",
-      EISDIR: "this is a folder, not a file.",
-      ERR_ENCODING_INVALID_ENCODED_DATA: "the file is not UTF-8 text. Save it as UTF-8.",
-    };
+    const advice: Record<string, string> = { ENOENT: "no such file.", EISDIR: "this is a folder, not a file." };
     throw new FileError([`${file}: ${advice[(error as NodeJS.ErrnoException).code ?? ""] ?? causeOf(error)}`]);
   }
+}
+
+/** A file's text, with Unix line ends. */
+export async function readText(file: string): Promise<string> {
+  const bytes = await readBytes(file, MAX_TEXT_BYTES);
+  return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252").replace(/\r\n?/g, "\n");
 }
 
 export function lineAt(text: string, offset: number): number {

@@ -1,4 +1,4 @@
-import { type Document, isMap, isNode, isScalar, isSeq, parseDocument, visit, type YAMLError } from "yaml";
+import { type Document, isMap, isNode, isPair, isScalar, isSeq, parseDocument, visit, type YAMLError } from "yaml";
 import type { z } from "zod";
 import { causeOf } from "#core";
 import { FileError } from "./file-error.ts";
@@ -39,7 +39,19 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   return offset;
 }
 
-function parseYaml<Value>(file: string, source: string, schema: z.ZodType<Value>): Located<Value> {
+interface YamlOptions {
+  /** Whether all under a top-level key is text, to be kept as it was typed: 79.90, 1e5, or 20 digits. */
+  isText?(key: string): boolean;
+  /** Makes a key with nothing after it null. Otherwise it counts as left out. */
+  keepsEmpty?: boolean;
+}
+
+function parseYaml<Value>(
+  file: string,
+  source: string,
+  schema: z.ZodType<Value>,
+  { isText, keepsEmpty }: YamlOptions = {},
+): Located<Value> {
   const at = (offset: number) => `${file}:${lineAt(source, offset)}`;
   // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
   const document = parseDocument(source.replaceAll("\u00a0", " "), { prettyErrors: false, logLevel: "error" });
@@ -48,7 +60,8 @@ function parseYaml<Value>(file: string, source: string, schema: z.ZodType<Value>
 
   visit(document, {
     // YAML would read +14155550100 and 00417 as numbers, and lose the plus and the zeros.
-    Scalar(_, node) {
+    Scalar(_, node, [, , top]) {
+      if (isPair(top) && isText?.(String(top.key)) && node.value !== null) node.value = node.source;
       if (typeof node.value === "number" && /^[+0]\d+$/.test(node.source ?? "")) node.value = node.source;
       // A comment has a space after its #. "Suite #4" is text that would be lost without a word.
       const isCut =
@@ -61,8 +74,8 @@ function parseYaml<Value>(file: string, source: string, schema: z.ZodType<Value>
     Pair(_, pair) {
       if (isMap(pair.key))
         throw new FileError([`${at(pair.key.range?.[0] ?? 0)}: text that starts with {{ needs quotes. ${QUOTE_IT}`]);
-      // A key with nothing after it counts as left out.
-      return isScalar(pair.value) && pair.value.source === "" && pair.value.value === null ? visit.REMOVE : undefined;
+      const isEmpty = isScalar(pair.value) && pair.value.source === "" && pair.value.value === null;
+      return isEmpty && !keepsEmpty ? visit.REMOVE : undefined;
     },
   });
 
@@ -78,8 +91,12 @@ function parseYaml<Value>(file: string, source: string, schema: z.ZodType<Value>
   return { value: result.value, locate };
 }
 
-export async function readYaml<Value>(file: string, schema: z.ZodType<Value>): Promise<Located<Value>> {
-  return parseYaml(file, await readText(file), schema);
+export async function readYaml<Value>(
+  file: string,
+  schema: z.ZodType<Value>,
+  options?: YamlOptions,
+): Promise<Located<Value>> {
+  return parseYaml(file, await readText(file), schema, options);
 }
 
 export interface Markdown<Value> extends Located<Value> {

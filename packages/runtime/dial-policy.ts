@@ -1,10 +1,10 @@
-import { type Agent, type DialRules, type DialSettings, dialRules } from "#agent";
+import { type Agent, type DialRules, dialRules } from "#agent";
 import { type DialPolicy, nextCallTime } from "#dialer";
 
 const DAY_MS = 24 * 3_600_000;
 
 /** An agent's settings as the dialer needs them. */
-export function dialPolicyOf(agent: Pick<Agent, "name" | "numbers"> & { dial: DialSettings }): DialPolicy {
+export function dialPolicyOf(agent: Agent): DialPolicy {
   let latest: { from: string | undefined; rules: DialRules } | undefined;
   return {
     agent: agent.name,

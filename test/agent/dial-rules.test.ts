@@ -54,7 +54,7 @@ describe("by default", () => {
   });
 
   test("an agent with no number may call only the country that it calls from", () => {
-    expect(rulesOf({}, []).check("+14155550100")).toEqual(problem("dial.numbers"));
+    expect(rulesOf({}, []).check("+14155550100")).toEqual(problem("has no number"));
     expect(rulesOf({}, [], "+15550001111").check("4155550100")).toEqual({ number: "+14155550100" });
   });
 

@@ -1,5 +1,5 @@
 // The built command line, run as users run it.
-import { execFile, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
@@ -9,22 +9,8 @@ import { levelDb, readAudio } from "#audio";
 import { realClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
 import { startChatStandIn } from "../../scripts/chat-stand-in.ts";
+import { ENV, MAIN, sealine } from "../support/command-line.ts";
 import { folderWith, markdown } from "../support/folders.ts";
-
-const MAIN = resolve("dist/apps/cli/main.js");
-/** The developer's own keys and endpoints must not reach the tests. */
-const ENV = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(OPENAI_|TWILIO_|SEALINE_(?!MODELS_DIR))/.test(name)),
-);
-
-function sealine(cwd, args, input = "") {
-  return new Promise((done) => {
-    const child = execFile(process.execPath, [MAIN, ...args], { cwd, env: ENV }, (error, stdout, stderr) =>
-      done({ code: error?.code ?? 0, stdout, stderr, lines: () => stdout.trim().split("\n").map(JSON.parse) }),
-    );
-    child.stdin.end(input);
-  });
-}
 
 test("init writes an agent whose scenario passes, is saved in stereo, and fails once it is broken", async () => {
   const cwd = folderWith();

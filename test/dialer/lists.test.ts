@@ -7,7 +7,7 @@ import { dialSettings } from "../../packages/agent/dial-settings.ts";
 
 const dial = dialSettings.dial.parse({});
 const rules = { ...dialRules({ numbers: ["+14155550199"], dial }), hours: dial.hours, now: new Date("2027-07-01") };
-const read = (list: string | Buffer, more = {}) => readList(Buffer.from(list), { ...rules, ...more });
+const read = (list: string | Buffer) => readList(Buffer.from(list), rules);
 
 const CLEAN = "first_name,phone,consent,account\nZoë O’Neil,+14155550100,yes,00417\nBo,+12125550101,yes,\n";
 
@@ -74,18 +74,16 @@ test("bad rows are listed by their lines, and a number is called once", async ()
   );
 });
 
-test("consent for the whole list does not override a row's own word", async () => {
-  const consent = "Sign-up form";
-  expect((await read("4155550100\n4155550101\n", { consent })).rows).toHaveLength(2);
-  expect((await read("phone,consent\n4155550100,no\n4155550101,ask Sam\n", { consent })).rows).toEqual([]);
-  const { rows } = await read("phone,Do Not Call\n4155550100,TRUE\n4155550101,FALSE\n", { consent });
+test("consent is a yes to calls, and nothing less", async () => {
+  expect((await read("4155550100\n4155550101\n")).rows).toHaveLength(2);
+  expect((await read("phone,consent\n4155550100,no\n4155550101,ask Sam\n")).rows).toEqual([]);
+  expect(await read("phone,email consent\n4155550100,yes")).toMatchObject({ hasConsent: false });
+  const { rows } = await read("phone,Do Not Call\n4155550100,TRUE\n4155550101,FALSE\n");
   expect(rows).toMatchObject([{ to: "+14155550101" }]);
 });
 
 test.each([
   ["", "is empty"],
-  ["name,phone\nBo,4155550100", "consented"],
-  ["phone,email consent\n4155550100,yes", "consented"],
   ["name,email\nBo,bo@example.com", "no column of phone numbers"],
   ["Home phone,Work phone,consent\n", "both"],
   ['phone,consent\n4155550100,yes\n"4155550101,yes\n4155550102,yes\n', "Line 3"],
@@ -108,5 +106,5 @@ test("results run no formula in a spreadsheet, lose no digit, and can be read as
     ["'+14155550100", `'=HYPERLINK("x")`, "' @SUM(1)", "'00417", "-5", "a;=1+1", '{"a":1}', "false", ""],
   ]);
   expect(csv).toContain('"a;=1+1"');
-  expect((await read(csv, { consent: "form" })).rows).toMatchObject([{ to: "+14155550100" }]);
+  expect((await read(csv)).rows).toMatchObject([{ to: "+14155550100" }]);
 });

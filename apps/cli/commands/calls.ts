@@ -1,4 +1,4 @@
-import { Store } from "#runtime";
+import { openStore } from "#runtime";
 import { harmless, printJson, type Reporting, timeOf } from "../terminal.ts";
 import { transcriptPrinter } from "../transcript.ts";
 
@@ -8,7 +8,7 @@ interface Options extends Reporting {
 }
 
 export async function run(id: string | undefined, { json, data, limit }: Options): Promise<void> {
-  const store = await Store.open(data, { create: false });
+  const store = await openStore(data, process.env, { create: false });
   try {
     if (id) {
       const log = await store.log(id);

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, readdir, stat } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
+import { quoted } from "../terminal.ts";
 
 const STARTER = join(dirname(createRequire(import.meta.url).resolve("#package")), "examples", "starter");
 
@@ -11,7 +12,7 @@ export async function run(dir: string): Promise<void> {
   if (taken) throw new Error(`${taken} already exists, so nothing was written. Name a new folder.`);
   await cp(STARTER, dir, { recursive: true });
 
-  const argument = /^[\w./-]+$/.test(dir) ? dir : `'${dir.replaceAll("'", "'\\''")}'`;
+  const argument = quoted(dir);
   console.log(`Wrote an agent that books tables to ${dir}. Next:
 
   sealine simulate ${argument}   a simulated caller rings it

@@ -1,9 +1,9 @@
 import { valueAt } from "#language";
-import { Store, TAKE_MESSAGE } from "#runtime";
+import { openStore, TAKE_MESSAGE } from "#runtime";
 import { harmless, paint, printJson, type Reporting } from "../terminal.ts";
 
 export async function run({ json, data, limit }: Reporting & { data: string; limit: number }): Promise<void> {
-  const store = await Store.open(data, { create: false });
+  const store = await openStore(data, process.env, { create: false });
   const runs = await store.toolRuns(TAKE_MESSAGE, limit).finally(() => store.close());
   if (runs.length === 0 && !json) console.log("No messages.");
   for (const { args, ...call } of runs) {

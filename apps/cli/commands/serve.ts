@@ -1,9 +1,12 @@
 import { runServer } from "#server";
+import type { Listening } from "../phone.ts";
 import { downloadBar } from "../speech.ts";
 
-export function run(
-  agents: string[],
-  { port, host, data }: { port: number; host: string; data: string },
-): Promise<void> {
-  return runServer({ agents, port, host, dataDir: data, onProgress: downloadBar() });
+interface Options extends Listening {
+  apiPort?: number;
+  apiHost: string;
+}
+
+export function run(agents: string[], { port, host, data, apiPort, apiHost }: Options): Promise<void> {
+  return runServer({ agents, port, host, dataDir: data, onProgress: downloadBar() }, { port: apiPort, host: apiHost });
 }

@@ -7,6 +7,10 @@ import { ListError, rowsOf, type TableRow, textOf } from "./table.ts";
 
 const MAX_ROWS = 500_000;
 
+/** Each interface ends the sentence with its own way to record consent for a whole list. */
+export const NO_CONSENT =
+  'A campaign calls only people who have consented. Add a "consent" column with yes or the date';
+
 export interface BadRow {
   line: number;
   problem: string;
@@ -20,14 +24,14 @@ export interface List {
   duplicates: { line: number; firstLine: number }[];
   /** The names of the facts, in the order of their columns. */
   facts: string[];
+  /** Whether a column records consent. If none does, the campaign must. */
+  hasConsent: boolean;
 }
 
-export interface ListRules {
+interface ListRules {
   check(written: string): { number: string } | { problem: string };
   hours: CallingHours;
   now: Date;
-  /** How everyone on the list consented, for a list with no column that says so. */
-  consent?: string;
 }
 
 function memoised<Value>(): (key: unknown, compute: () => Value) => Value {
@@ -89,11 +93,6 @@ function rowReader(layout: Layout, rules: ListRules): (row: TableRow) => Reading
 export async function readList(bytes: Uint8Array, rules: ListRules): Promise<List> {
   const text = textOf(bytes);
   const layout = await layoutOf(text);
-  if (layout.consent.length === 0 && !rules.consent?.trim()) {
-    throw new ListError(
-      'A campaign calls only people who have consented. Add a "consent" column with yes or the date, or give "consent" for the whole list, saying how they did.',
-    );
-  }
   const read = rowReader(layout, rules);
   const rows = new Map<string, CampaignRow>();
   const declinedOn = new Map<string, number>();
@@ -119,5 +118,21 @@ export async function readList(bytes: Uint8Array, rules: ListRules): Promise<Lis
     rows.delete(number);
   }
   const facts = factColumns(layout).map(([, key]) => key);
-  return { rows: [...rows.values()], bad: bad.sort((a, b) => a.line - b.line), duplicates, facts };
+  return {
+    rows: [...rows.values()],
+    bad: bad.sort((a, b) => a.line - b.line),
+    duplicates,
+    facts,
+    hasConsent: layout.consent.length > 0,
+  };
+}
+
+/** The cells of a list's column of numbers, whatever its other columns say. */
+export async function numbersIn(bytes: Uint8Array): Promise<{ line: number; written: string }[]> {
+  const text = textOf(bytes);
+  const layout = await layoutOf(text);
+  const numbers = [];
+  for await (const { line, cells } of rowsOf(text, layout.delimiter))
+    if (line > layout.headerLine) numbers.push({ line, written: cells[layout.number] ?? "" });
+  return numbers;
 }

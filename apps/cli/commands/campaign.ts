@@ -1,0 +1,139 @@
+import { createWriteStream } from "node:fs";
+import { access, constants, realpath } from "node:fs/promises";
+import { basename, dirname, format, parse } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { setTimeout as delay } from "node:timers/promises";
+import { readBytes } from "#agent";
+import { causeOf } from "#core";
+import { ListError, MAX_LIST_BYTES, NO_CONSENT } from "#dialer";
+import {
+  type Agent,
+  type CampaignRequest,
+  type CampaignView,
+  checkList,
+  everyOne,
+  type List,
+  loadAgent,
+  loadFacts,
+  type Phone,
+  resultsCsv,
+  runCampaign,
+  rungBefore,
+} from "#runtime";
+import { interruption } from "#server";
+import { type Listening, withPhone } from "../phone.ts";
+import { harmless, paint, printJson, type Reporting } from "../terminal.ts";
+
+interface Options extends Listening, Reporting {
+  task: string;
+  facts?: string;
+  from?: string;
+  consent?: string;
+  name?: string;
+  live: number;
+  out?: string;
+  dryRun?: boolean;
+}
+
+const POLL_MS = 500;
+const ANOTHER_NAME = "To call them again, give another --name.";
+
+async function readAndReport(agent: Agent, file: string, { from, json }: Options): Promise<List> {
+  const list = await checkList(agent, await readBytes(file, MAX_LIST_BYTES), from).catch((error: unknown) => {
+    throw error instanceof ListError ? new Error(`${file}: ${error.message}`) : error;
+  });
+  const { rows, bad, duplicates, facts } = list;
+  if (json) printJson({ type: "list", rows: rows.length, bad, duplicates, facts });
+  else {
+    const lines = [
+      ...bad.map(({ line, problem }) => paint("red", harmless(`${file}:${line}: ${problem}`))),
+      ...duplicates.map(({ line, firstLine }) => `${file}:${line}: the same number as line ${firstLine}.`),
+      `${rows.length} to call, ${bad.length} bad, ${duplicates.length} repeated. Facts: ${facts.join(", ") || "none"}.`,
+    ];
+    console.log(lines.join("\n"));
+  }
+  return list;
+}
+
+async function rehearse(phone: Phone, request: CampaignRequest, { rows }: List, json: boolean | undefined) {
+  const numbers = new Set(rows.map(({ to }) => to));
+  let doNotCall = 0;
+  for await (const { number } of everyOne(phone.desk.doNotCall.list, (entry) => entry.number))
+    if (numbers.delete(number)) doNotCall++;
+  const rung = [...(await rungBefore(phone, request))].filter((number) => numbers.has(number)).length;
+  if (json) printJson({ type: "dry_run", doNotCall, rungBefore: rung });
+  else
+    console.log(
+      `Of those, ${doNotCall} are on the do-not-call list and ${rung} were rung before. Nothing was dialled.`,
+    );
+}
+
+function progressText({ settled, total, counts, nextCallAt }: CampaignView): string {
+  const parts = Object.entries(counts).flatMap(([status, count]) => (count ? `${count} ${status}` : []));
+  const next = nextCallAt ? `. The next call is at ${new Date(nextCallAt).toLocaleString()}` : "";
+  return `${settled} of ${total} settled: ${parts.join(", ")}${next}`;
+}
+
+/** Shows progress until the campaign has finished, or is paused with no call left live. */
+async function watch({ desk }: Phone, id: string, json: boolean | undefined): Promise<CampaignView> {
+  const signal = interruption();
+  const isInPlace = process.stdout.isTTY && !json;
+  for (
+    let shown = "", isPausing = false;
+    ;
+    await delay(POLL_MS, undefined, isPausing ? {} : { signal }).catch(() => {})
+  ) {
+    if (signal.aborted && !isPausing) {
+      isPausing = true;
+      await desk.campaigns.pause(id);
+      console.error("\nPaused. Live calls are left to finish; press Ctrl-C again to cut them off.");
+    }
+    const campaign = await desk.campaigns.get(id);
+    const text = progressText(campaign);
+    const isOver = campaign.status !== "running" && !campaign.counts.calling;
+    if (isInPlace) process.stdout.write(`\r\x1b[K${isOver ? `${text}\n` : text.slice(0, process.stdout.columns - 1)}`);
+    else if (text !== shown) console.log(json ? JSON.stringify({ type: "progress", ...campaign }) : text);
+    shown = text;
+    if (isOver) return campaign;
+  }
+}
+
+async function checkWritable(out: string, list: string): Promise<void> {
+  const existing = await realpath(out).catch(() => undefined);
+  if (existing === (await realpath(list))) throw new Error("--out names the list itself. Name another file.");
+  await access(existing ?? dirname(out), constants.W_OK).catch((error: unknown) => {
+    throw new Error(`The results cannot be written to ${out}: ${causeOf(error)}. Name another file with --out.`);
+  });
+}
+
+export async function run(folder: string, file: string, options: Options): Promise<void> {
+  const { json, task: goal, from, consent, live: maxLiveCalls } = options;
+  const agent = await loadAgent(folder);
+  const { holdOnly, ...shared } = options.facts ? await loadFacts(options.facts) : {};
+  if (holdOnly) throw new Error(`${options.facts}: "holdOnly" is for one call, not for a campaign.`);
+  const list = await readAndReport(agent, file, options);
+  if (!list.hasConsent && !consent?.trim()) throw new Error(`${NO_CONSENT}, or say with --consent how they all did.`);
+  if (list.rows.length === 0) throw new Error(`${file} has no row that can be called.`);
+  const name = options.name ?? basename(file);
+  const request = { ...shared, goal, from, consent, maxLiveCalls, name, matchGoal: !options.name };
+  if (options.dryRun) return withPhone(agent, options, (phone) => rehearse(phone, request, list, json));
+
+  const { dir, name: stem } = parse(file);
+  const out = options.out ?? format({ dir, name: stem, ext: ".results.csv" });
+  await checkWritable(out, file);
+  await withPhone(agent, options, async (phone) => {
+    const say = (text: string) => json || console.log(harmless(text));
+    const { campaign: begun, isResumed, rungBefore, results } = await runCampaign(phone, request, list.rows);
+    if (begun?.status === "finished" && isResumed) say(`This list has been called already. ${ANOTHER_NAME}`);
+    else if (isResumed) say("Carrying on from the last run.");
+    else if (rungBefore > 0) say(`${rungBefore} were rung by an earlier run, and are left out. ${ANOTHER_NAME}`);
+
+    const campaign = begun && (await watch(phone, begun.id, json));
+    await pipeline(resultsCsv(results), createWriteStream(out, { mode: 0o600 }));
+    if (json) printJson({ type: "result", ...campaign, rungBefore, results: out });
+    say(`The results are in ${out}.`);
+    if (campaign?.status !== "paused") return;
+    console.error(harmless(`${campaign.reason ?? "The campaign is paused."} Run the same command to carry on.`));
+    process.exitCode = campaign.reason ? 1 : 130;
+  });
+}

@@ -1,0 +1,39 @@
+import type { FastifyPluginCallbackZod } from "fastify-type-provider-zod";
+import { z } from "zod";
+import type { Agent } from "#agent";
+import type { Desk } from "#dialer";
+import type { Store } from "#store";
+import { errorView } from "./errors.ts";
+
+export interface ApiParts {
+  agents: readonly Agent[];
+  desk: Desk;
+  store: Store;
+  /** Why this server places no calls, if it does not. */
+  cannotDial?: string;
+}
+
+/** The routes of one kind of thing. */
+export type Routes = FastifyPluginCallbackZod<ApiParts>;
+
+export const byId = z.object({ id: z.string() });
+
+export const page = z.strictObject({
+  limit: z.coerce.number().int().min(1).max(1000).default(100),
+  after: z.string().optional().describe("The id of the last item of the page before."),
+});
+
+export const once = z.object({
+  "idempotency-key": z
+    .string()
+    .min(1)
+    .max(200)
+    .optional()
+    .describe("A repeat with the same key returns what the first request made. Another body with it is a conflict."),
+});
+
+export const agentName = z.string().optional().describe("The agent's name. A server with one agent needs none.");
+
+export function responses<const Good extends object>(good: Good) {
+  return { ...good, "4xx": errorView, "5xx": errorView };
+}
