@@ -30,7 +30,14 @@ export {
   resumeCall,
   startCall,
 } from "./outbound/calling.ts";
-export { type CampaignRequest, type CampaignRun, everyOne, runCampaign, rungBefore } from "./outbound/campaigning.ts";
+export {
+  type CampaignRequest,
+  type CampaignRun,
+  everyOne,
+  hasLanguageModel,
+  runCampaign,
+  rungBefore,
+} from "./outbound/campaigning.ts";
 export { loadFacts } from "./outbound/facts-file.ts";
 export { checkList } from "./outbound/lists.ts";
 export { mcpServerOf } from "./outbound/mcp-server.ts";

@@ -18,7 +18,7 @@ test.each([
   ["a byte-order mark and CRLF", `\ufeff${CLEAN.replaceAll("\n", "\r\n")}`],
   ["Windows-1252", Buffer.from(CLEAN.replace("’", "\x92"), "latin1")],
   ["sep=", `sep=;\n${CLEAN.replaceAll(",", ";")}`],
-  ["titles", `Phone list,,,\n"Exported 2027-01-02, by Sam"\n,,,\n${CLEAN}`],
+  ["titles", `Phone list,,,\n2027-01-02,,,\n"Exported 2027-01-02, by Sam"\n,,,\n${CLEAN}`],
   ["empty rows", `\n${CLEAN.replaceAll("\n", "\n,,,\n \n")}`],
   ["other names", CLEAN.replace(/.*/, "First Name , Mobile No.,Opt-In,ACCOUNT")],
   ["spaces and quotes", CLEAN.replace(/[^,\n]+/g, ' "$&" ')],
@@ -74,6 +74,11 @@ test("bad rows are listed by their lines, and a number is called once", async ()
   );
 });
 
+test("a row that says mobile is not taken for the header", async () => {
+  const { rows, bad } = await read("phone,kind,consent\nunknown,mobile,yes\n4155550100,mobile,yes");
+  expect([rows, bad]).toMatchObject([[{ line: 3 }], [{ line: 2 }]]);
+});
+
 test("consent is a yes to calls, and nothing less", async () => {
   expect((await read("4155550100\n4155550101\n")).rows).toHaveLength(2);
   expect((await read("phone,consent\n4155550100,no\n4155550101,ask Sam\n")).rows).toEqual([]);
@@ -87,6 +92,7 @@ test.each([
   ["name,email\nBo,bo@example.com", "no column of phone numbers"],
   ["Home phone,Work phone,consent\n", "both"],
   ['phone,consent\n4155550100,yes\n"4155550101,yes\n4155550102,yes\n', "Line 3"],
+  [`phone${",a".repeat(200)}`, "200 columns"],
   ["PK\x03\x04\0\0", "not a CSV"],
 ])("%j cannot be read", async (list, why) => {
   await expect(read(list)).rejects.toThrow(why);

@@ -62,7 +62,8 @@ test("a campaign rings each number once, through a dry run, Ctrl-C and a correct
   const numbers = [0, 1, 2, 3, 4, 5].map((last) => `+1415555010${last}`);
   const list = `Name;Phone;Consent\n${numbers.map((number) => `=Bo;${number};yes`).join("\n")}\nCy;1,21256E+10;yes\n`;
   const { cwd, rung, address } = await world({ files: { "list.csv": list } });
-  const campaign = (...more) => sealine(cwd, ["campaign", "a", "list.csv", ...address, "--live", "1", ...more]);
+  const campaign = (...more) =>
+    sealine(cwd, ["campaign", "a", "list.csv", ...address, "--task", "Ask", "--live", "1", ...more]);
   await sealine(cwd, ["do-not-call", "add", "415 555 0105", "--country", "us"]);
 
   expect((await campaign("--dry-run")).stdout).toMatch(
@@ -89,7 +90,7 @@ test("a campaign rings each number once, through a dry run, Ctrl-C and a correct
   ]);
 
   writeFileSync(join(cwd, "renamed.csv"), list);
-  const renamed = await sealine(cwd, ["campaign", "a", "renamed.csv", "--dry-run", "--json"]);
+  const renamed = await sealine(cwd, ["campaign", "a", "renamed.csv", "--task", "Ask", "--dry-run", "--json"]);
   expect(renamed.lines().at(-1)).toEqual({ type: "dry_run", doNotCall: 1, rungBefore: 5 });
 }, 180_000);
 
@@ -99,7 +100,7 @@ test("a campaign waits for the callee's daytime", async () => {
   const zone = `Etc/GMT${hoursAhead > 0 ? "-" : "+"}${Math.abs(hoursAhead)}`;
   const files = { "list.csv": `phone,consent,timezone\n4155550100,yes,${zone}` };
   const { cwd, rung, address } = await world({ files, dial: "{}" });
-  const run = sealine(cwd, ["campaign", "a", "list.csv", ...address, "--json"]);
+  const run = sealine(cwd, ["campaign", "a", "list.csv", ...address, "--task", "Ask", "--json"]);
   let nextCallAt;
   for await (const line of createInterface({ input: run.child.stdout })) {
     nextCallAt = JSON.parse(line).nextCallAt;
@@ -197,7 +198,7 @@ scenes:
       - ask: Can I have the account number, please?
         needs: 44718203
       - ask: Thank you. I can offer seventy dollars a month. Would you like that?
-      - say: Goodbye.
+      - ask: Your confirmation number is five eight two six four.
 `;
 
 test("a simulated call reaches no carrier, ends for want of a fact, and is resumed with the owner's answer", async () => {
@@ -210,6 +211,7 @@ test("a simulated call reaches no carrier, ends for want of a fact, and is resum
   const command = /Resume +sealine (.*)/.exec(first.stdout)[1].replace(" --facts FILE", "").split(" ");
   const second = await sealine(cwd, [...command, "--json"], "44718203\n");
   expect(second.stderr).toContain("They ask");
+  expect(second.code).toBe(0);
   const result = second.lines().at(-1);
   expect(result.calls[0].result).toBe("needs_info");
   expect(result.calls[1].transcript.map(({ text }) => text).join(" ")).toMatch(/44718203.*accept_offer \{"price":70/);

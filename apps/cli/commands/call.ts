@@ -68,7 +68,7 @@ async function follow(phone: Phone, started: TaskView, options: Options): Promis
 export async function run(folder: string, to: string, options: Options & { task: string; from?: string }) {
   const agent = await loadAgent(folder);
   const file = options.facts ? await loadFacts(options.facts) : {};
-  const limits = Object.keys(file.limits ?? {}).length > 0 ? file.limits : limitsIn(options.task);
+  const limits = limitsIn(options.task, file.limits);
   await withPhone(agent, options, async (phone) => {
     const task = await startCall(phone, { ...file, limits, to, from: options.from, goal: options.task });
     if (!options.json) {
@@ -78,7 +78,7 @@ export async function run(folder: string, to: string, options: Options & { task:
         "May share",
         [...Object.keys(task.facts), ...task.secrets.map((name) => `${name} (secret)`)].join(", "),
       );
-      printLimits(limits ?? {});
+      printLimits(limits);
     }
     await follow(phone, task, options);
   });

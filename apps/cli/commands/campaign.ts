@@ -12,6 +12,7 @@ import {
   type CampaignView,
   checkList,
   everyOne,
+  hasLanguageModel,
   type List,
   loadAgent,
   loadFacts,
@@ -25,7 +26,7 @@ import { type Listening, withPhone } from "../phone.ts";
 import { harmless, paint, printJson, type Reporting } from "../terminal.ts";
 
 interface Options extends Listening, Reporting {
-  task: string;
+  task?: string;
   facts?: string;
   from?: string;
   consent?: string;
@@ -36,6 +37,7 @@ interface Options extends Listening, Reporting {
 }
 
 const POLL_MS = 500;
+const DEFAULT_GOAL = "Make the call that your instructions describe.";
 const ANOTHER_NAME = "To call them again, give another --name.";
 
 async function readAndReport(agent: Agent, file: string, { from, json }: Options): Promise<List> {
@@ -107,7 +109,7 @@ async function checkWritable(out: string, list: string): Promise<void> {
 }
 
 export async function run(folder: string, file: string, options: Options): Promise<void> {
-  const { json, task: goal, from, consent, live: maxLiveCalls } = options;
+  const { json, task: goal = DEFAULT_GOAL, from, consent, live: maxLiveCalls } = options;
   const agent = await loadAgent(folder);
   const { holdOnly, ...shared } = options.facts ? await loadFacts(options.facts) : {};
   if (holdOnly) throw new Error(`${options.facts}: "holdOnly" is for one call, not for a campaign.`);
@@ -118,6 +120,8 @@ export async function run(folder: string, file: string, options: Options): Promi
   const request = { ...shared, goal, from, consent, maxLiveCalls, name, matchGoal: !options.name };
   if (options.dryRun) return withPhone(agent, options, (phone) => rehearse(phone, request, list, json));
 
+  if (options.task === undefined && !hasLanguageModel(agent, process.env))
+    throw new Error("Say with --task what the calls are for. Only a language model can tell from the instructions.");
   const { dir, name: stem } = parse(file);
   const out = options.out ?? format({ dir, name: stem, ext: ".results.csv" });
   await checkWritable(out, file);

@@ -13,6 +13,14 @@ export interface Layout {
   optOut: number[];
 }
 
+interface Header extends TableRow {
+  rank: number;
+  columns: number[];
+  /** How many of its cells are filled. */
+  width: number;
+}
+
+const MAX_COLUMNS = 200;
 const DELIMITERS = [",", ";", "\t", "|"];
 const HEAD_CHARACTERS = 65_536;
 const HEAD_ROWS = 100;
@@ -38,12 +46,16 @@ function columnsNamed(keys: readonly string[], pattern: RegExp): number[] {
   return keys.flatMap((key, column) => (pattern.test(plain(key)) ? [column] : []));
 }
 
-function numberColumns({ cells }: TableRow): number[] {
+/** The columns whose names fit best, and the place of that name among `NUMBER_NAMES`. */
+function numberColumns({ cells }: TableRow): { rank: number; columns: number[] } | undefined {
   const keys = cells.map(keyOf);
-  return NUMBER_NAMES.map((pattern) => columnsNamed(keys, pattern)).find((found) => found.length > 0) ?? [];
+  const found = NUMBER_NAMES.map((pattern, rank) => ({ rank, columns: columnsNamed(keys, pattern) }));
+  return found.find(({ columns }) => columns.length > 0);
 }
 
-const looksLikeNumber = (cell = "") => /^(?:tel:)?\P{L}*$/iu.test(cell) && cell.replace(/\D/g, "").length >= 7;
+const DATE = /^(?:\d{4}|\d\d?)([./-])\d\d?\1(?:\d{4}|\d\d?)(?: |$)/;
+const looksLikeNumber = (cell = "") =>
+  /^(?:tel:)?\P{L}*$/iu.test(cell) && cell.replace(/\D/g, "").length >= 7 && !DATE.test(cell);
 
 async function headOf(text: string, delimiter: string): Promise<TableRow[]> {
   const rows: TableRow[] = [];
@@ -58,23 +70,16 @@ async function headOf(text: string, delimiter: string): Promise<TableRow[]> {
 }
 
 /** A title may speak of phones too, so the header is the fullest row that does, of those above the first number. */
-function headerOf(rows: readonly TableRow[]): TableRow | undefined {
-  let header: TableRow | undefined;
+function headerOf(rows: readonly TableRow[]): Header | undefined {
+  let header: Header | undefined;
   for (const row of rows) {
-    if (
-      header &&
-      numberColumns(header).some((column) => looksLikeNumber(row.cells[column])) &&
-      widthOf(row) <= widthOf(header)
-    )
-      break;
-    if (numberColumns(row).length > 0 && !row.cells.some(looksLikeNumber) && widthOf(row) >= widthOf(header))
-      header = row;
+    const width = row.cells.filter(Boolean).length;
+    if (header?.columns.some((column) => looksLikeNumber(row.cells[column])) && width <= header.width) break;
+    const named = row.cells.some(looksLikeNumber) ? undefined : numberColumns(row);
+    if (named && (!header || (width - header.width || header.rank - named.rank) > 0))
+      header = { ...row, ...named, width };
   }
   return header;
-}
-
-function widthOf(row: TableRow | undefined): number {
-  return row?.cells.filter(Boolean).length ?? 0;
 }
 
 /** Columns with no name, or the same name, are told apart by their place. */
@@ -96,7 +101,7 @@ export async function layoutOf(text: string): Promise<Layout> {
     }),
   );
   const { delimiter, rows, header } = readings.reduce((best, each) =>
-    widthOf(each.header) > widthOf(best.header) ? each : best,
+    (each.header?.width ?? 0) > (best.header?.width ?? 0) ? each : best,
   );
   if (!header) {
     const isBare = rows[0]?.cells.length === 1 && looksLikeNumber(rows[0].cells[0]);
@@ -107,12 +112,14 @@ export async function layoutOf(text: string): Promise<Layout> {
         : "The list is empty.",
     );
   }
-  const [number = 0, rival] = numberColumns(header);
+  const [number = 0, rival] = header.columns;
   if (rival !== undefined) {
     const names = `"${header.cells[number]}" and "${header.cells[rival]}"`;
     throw new ListError(`Line ${header.line} has both ${names}. Name only the column to call "phone".`);
   }
   const keys = distinctKeys(header.cells);
+  if (keys.length > MAX_COLUMNS)
+    throw new ListError(`The list has more than the limit of ${MAX_COLUMNS} columns. Keep those that a call needs.`);
   const optOut = columnsNamed(keys, OPT_OUT_NAME);
   const consent = columnsNamed(keys, CONSENT_NAME).filter((column) => !optOut.includes(column));
   const [timezone] = columnsNamed(keys, TIMEZONE_NAME);

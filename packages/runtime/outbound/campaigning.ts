@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { Agent } from "#agent";
 import {
   type CampaignInput,
   type CampaignRow,
@@ -10,6 +11,7 @@ import {
   sortFacts,
   type TaskView,
 } from "#dialer";
+import { type Environment, endpointOf } from "../environment.ts";
 import type { Phone } from "./phone.ts";
 
 const PAGE = 1000;
@@ -27,6 +29,10 @@ export async function* everyOne<Item>(
     if (!last) return;
     page = await list({ limit: PAGE, after: idOf(last) });
   }
+}
+
+export function hasLanguageModel({ model, locate }: Agent, env: Environment): boolean {
+  return model !== false && endpointOf(model, env, (...path) => locate(["model", ...path])) !== undefined;
 }
 
 export interface CampaignRequest extends Omit<CampaignInput, "agent" | "name"> {
