@@ -103,11 +103,13 @@ export class Vault {
         ? []
         : [...this.#entrusted.values()].flatMap((secret) => startOfSecret(event.text, secret) ?? []);
     const text = this.#hideEntrusted(event.text.slice(0, starts[0]));
-    return this.#screen(starts.length > 0 ? { type: "partial", text: `${text}#` } : { ...event, text });
+    const screened = this.#screen(starts.length > 0 ? { type: "partial", text: `${text}#` } : { ...event, text });
+    // A doubt would have the secret read back aloud.
+    return "confidence" in screened && screened.text !== event.text ? { ...screened, confidence: undefined } : screened;
   }
 
   #screen(event: Input): Input {
-    if (event.type === "keys") return { ...event, keys: this.#redact(event.keys, true) };
+    if (event.type === "keys") return { ...event, keys: this.#redact(this.#hideEntrusted(event.keys), true) };
     if (event.type === "speak_end") return { ...event, text: this.#redact(event.text, true) };
     if (event.type !== "partial" && event.type !== "speak_pause") return event;
     const text = this.#redact(event.text, false);

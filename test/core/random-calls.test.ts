@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { DEFAULT_PHRASES, reportOf, sleep } from "#core";
-import { fakeCall } from "../support/fake-call.ts";
+import { fakeCall, puppetPerception } from "../support/fake-call.ts";
 
 const phrase = fc.constantFrom(
   "",
@@ -59,11 +59,7 @@ async function playOut({ actions, hangUpAt, markLateMs }, more = {}) {
     readOnly: name === "find",
     run: () => new Promise((resolve) => running[name].push(resolve)),
   });
-  let perceive;
-  const perception = (emit) => {
-    perceive = emit;
-    return { hear() {}, steer() {}, flush() {}, close() {} };
-  };
+  const { perception, perceive } = puppetPerception();
   const limits = { idleMs: 3000, toolMs: 3000, keyMs: 500 };
   const call = fakeCall({
     thinker,

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { expectationOf } from "#language";
-import { answeredCall } from "../support/fake-call.ts";
+import { answeredCall, puppetPerception } from "../support/fake-call.ts";
 
 const CARD = "4539148803436467";
 const GROUPS = ["four five three nine", "one four eight eight", "zero three four three", "six four six seven"];
@@ -102,4 +102,13 @@ test.each([
   ["Shall I send you a new PIN?", undefined],
 ])('"%s" asks for a secret: %s', (question, secret) => {
   expect(expectationOf(question).secret).toBe(secret);
+});
+
+test("a secret that may have been misheard is not marked for reading back", async () => {
+  const { perception, perceive } = puppetPerception();
+  const call = await answeredCall({ greeting: "What is your PIN?", perception });
+  perceive({ type: "speak_end", text: "4 5 3 9", confidence: 0.3 });
+  await call.untilQuiet();
+  perceive({ type: "speak_end", text: "Friday", confidence: 0.3 });
+  expect(call.events("turn").map(({ unsure }) => unsure)).toEqual([undefined, true]);
 });

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { actionOf, admit } from "../../packages/core/loop/gate.ts";
-import { answeredCall } from "../support/fake-call.ts";
+import { answeredCall, puppetPerception } from "../support/fake-call.ts";
 
 const book = { name: "book", args: { day: "Friday" } };
 /** A model that tries to book whenever the caller speaks. */
@@ -187,6 +187,19 @@ describe("a tool that needs a yes", () => {
       expect(call.toolRuns).toEqual([]);
     },
   );
+
+  test.each([
+    [0.3, 0],
+    [0.99, 1],
+  ])("after a yes heard with confidence %d, runs %d times", async (confidence, runs) => {
+    const { perception, perceive } = puppetPerception();
+    const call = await answeredCall({ script, tools, perception });
+    for (const event of [{ text: "book it" }, { text: "yes", confidence }]) {
+      perceive({ type: "speak_end", ...event });
+      await call.untilQuiet();
+    }
+    expect(call.toolRuns).toHaveLength(runs);
+  });
 
   test("does not run on a yes that cuts the read-back short", async () => {
     const call = await readBack();

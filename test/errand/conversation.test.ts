@@ -129,7 +129,7 @@ test.each([
 test("what it cannot answer it says so, and offers the owner, who is rung and briefed", async () => {
   const call = await talkingCall({ destinations: OWNER });
   expect(await call.tell("Why did the router stop working last week?")).toBe(
-    "I'm sorry, I can't answer that. Shall I connect you with my client?",
+    "Let me ask my client. I'm sorry, I can't answer that. Shall I connect you with my client?",
   );
   await call.tell("Yes please.");
   expect(call.transfers).toMatchObject([
@@ -206,4 +206,44 @@ test("a typed limit replaces the goal's limit of the same kind, and no other", (
     monthly_cost: { max: 80 },
     contract: { equals: false },
   });
+});
+
+const CANCEL = { goal: "Cancel my subscription", limits: {} };
+
+test.each([
+  [{}, "And who's the account under?", "The name is Dana Lee."],
+  [
+    {},
+    "What's the account number, and can you verify the zip code for me?",
+    "The account number is 44718203. The zip code is 94110.",
+  ],
+  [{}, "Last four of the account number?", "The last four account number is 8 2 0 3."],
+  [{}, "So the account number is 44718203, is that right?", "Yes, that's right."],
+  [{}, "And the zip code is 94118, correct?", "No, it is 94110."],
+  [{}, "Am I speaking with Dana?", "I'm an AI assistant, calling for Dana Lee."],
+  [{}, "How much were you hoping to pay?", "What is the best that you can offer?"],
+  [{}, "I see you're on the premium plan at $75 a month.", ""],
+  [{ facts: { "drug name": "Lisinopril" } }, "What is the medication?", "The medication is Lisinopril."],
+  [{ facts: { current_price: "$109" } }, "What are you paying right now?", "The current price is $109."],
+  [CANCEL, "I can confirm the request.", ""],
+  [CANCEL, "I've opened a ticket, and the ticket number is 5512.", ""],
+  [CANCEL, "Are you sure you want to cancel?", "Yes, please."],
+  [CANCEL, "There's a $99 fee. Do you still want to cancel?", "I can't agree to a fee of $99 on my client's behalf."],
+  [CANCEL, "Is there anything else?", "Just to be sure, has that been taken care of?"],
+])("with %j and no model, %j gets %j", async (errand, words, reply) => {
+  const call = await talkingCall({ errand });
+  expect(await call.tell(words)).toBe(reply);
+});
+
+test("a question that no fact answers goes to the owner as it was put, and a booking fills its fields", async () => {
+  const resultSchema = { type: "object", properties: { date: { type: "string" }, time: { type: "string" } } };
+  const call = await talkingCall({
+    errand: { goal: "Book a check-up", limits: {}, resultSchema },
+    ask: async () => "That suits.",
+  });
+  expect(await call.tell("I have Tuesday at 9:30 am, does that work?")).toBe(
+    "Let me ask my client. My client says: That suits.",
+  );
+  await call.tell("Okay, you're booked for Tuesday at 9:30.");
+  expect(call.report()).toMatchObject({ status: "done", notes: { fields: { date: "2027-03-02", time: "09:30" } } });
 });

@@ -248,3 +248,10 @@ test("a menu that wants a fact that nobody can give ends the call with needs_inf
   expect(call.report()).toMatchObject({ status: "needs_info", missing: ["member id"] });
   expect(call.keys).toEqual([]);
 });
+
+test("someone who takes the call over at once is told who calls, and why", async () => {
+  const call = await talkingCall();
+  await call.utter("Let me transfer you.", 2500);
+  expect(await call.tell("Billing, Kim speaking.")).toBe(`${INTRODUCTION} I'm calling to lower their internet bill.`);
+  expect(call.parties()).toEqual(["person", "person"]);
+});

@@ -204,3 +204,17 @@ test.each(["911", "+19005550199", "constructor", "fallback"])(
     expect(call.heard()).toMatch(/I cannot do that\.$/);
   },
 );
+
+test.each(["What's the account number?", "What's the case number?"])(
+  "whoever rings back and asks %j is not told",
+  async (question) => {
+    const call = errandCall({
+      ringBack: true,
+      errand: { notes: { todo: [], references: { case: "5512" }, fields: {} } },
+    });
+    await call.untilQuiet();
+    expect(call.heard()).toMatch(/^Hello, I'm an AI assistant.* Thank you for calling back\.$/);
+    expect(await call.tell(question)).not.toMatch(/\d/);
+    expect([call.asks, call.report().status]).toEqual([[], "call_back"]);
+  },
+);

@@ -3,6 +3,7 @@ import { afterAll } from "vitest";
 import { reportOf, sleep } from "#core";
 import { EmbeddedSpeech } from "#runtime";
 import { errandThinker } from "#thinker";
+import { settled } from "../../packages/runtime/assignment.ts";
 import { fakeCall } from "./fake-call.ts";
 
 const WORD_MS = 250;
@@ -39,7 +40,7 @@ export function capableLine(seen, answers = "connected") {
   });
 }
 
-export function errandCall({ errand = {}, ask = async () => undefined, answers, ...options } = {}) {
+export function errandCall({ errand = {}, ask = async () => undefined, answers, ringBack, ...options } = {}) {
   const seen = { keys: [], transfers: [], asks: [], optOuts: [] };
   let emit;
   let open;
@@ -56,7 +57,7 @@ export function errandCall({ errand = {}, ask = async () => undefined, answers, 
     optOut: async () => void seen.optOuts.push(call.clock.nowMs()),
   };
   const call = fakeCall({
-    assignment: { errand: { ...ERRAND, ...errand }, owner },
+    assignment: settled({ errand: { ...ERRAND, ...errand }, owner, ringBack }),
     errandThinker: (clock, hasModel) => errandThinker(() => clock.job(speech.embedder(clock)), hasModel),
     line: capableLine(seen, answers),
     perception(onPercept) {
@@ -84,9 +85,7 @@ export function errandCall({ errand = {}, ask = async () => undefined, answers, 
     await call.wait(Math.max(0, pauseMs - PATIENCE_MS));
   }
 
-  return {
-    ...call,
-    ...seen,
+  return Object.assign(call, seen, {
     utter,
     sound: (type, details) => emit({ type, ...details }),
     /** Says the words, and gives what the agent says to them. */
@@ -100,7 +99,7 @@ export function errandCall({ errand = {}, ask = async () => undefined, answers, 
     parties: () => call.events("answered").map(({ by }) => by),
     report: () => reportOf(call.call.log),
     isOver: () => call.events("call_end").length > 0,
-  };
+  });
 }
 
 /** A call on which a person has answered, and has been told why the agent calls. */

@@ -110,7 +110,7 @@ export function fakeCall(options = {}) {
   const errand = assignment && withoutSecrets(assignment.errand);
   const hasModel = Boolean(options.script ?? options.model ?? options.thinker);
   const rules = errand ? withErrand(own, errand, { hasModel, instructions: "" }) : own;
-  const call = new Call({ ...CALL_INFO, errand }, rules, {
+  const call = new Call({ ...CALL_INFO, errand, ringBack: assignment?.ringBack }, rules, {
     assignment,
     line,
     clock,
@@ -186,4 +186,14 @@ export async function answeredCall(options) {
   const call = fakeCall(options);
   await call.untilQuiet();
   return call;
+}
+
+/** Perception that reports only what the test tells it to. */
+export function puppetPerception() {
+  let emit;
+  const perception = (onPercept) => {
+    emit = onPercept;
+    return { hear() {}, steer() {}, flush() {}, close() {} };
+  };
+  return { perception, perceive: (event) => emit(event) };
 }

@@ -21,7 +21,10 @@ export const DECISIVE = 3;
 
 const MACHINE_CUES: Record<Machine, readonly (readonly [RegExp, number])[]> = {
   screener: [
-    [/\bscreen(?:ing|ed|er|s)\b|\bcall(?:ing)? (?:assistant|blocker|protect)|\b(?:unknown|unidentified) call/, 7],
+    [
+      /\bscreen(?:ing|ed|er|s)\b|\bassistant answering\b|\bcall(?:ing)? (?:assistant|blocker|protect)|\b(?:unknown|unidentified) call/,
+      7,
+    ],
     [/(?<!\bleave )\b(?:say|state|record|announce) (?:your ?(?:name|self)|who you are)\b(?! and (?:phone )?number)/, 7],
     [/\b(?:reason for|purpose of) (?:your |the )?call|\bif (?:this person|they)\b/, 2],
   ],

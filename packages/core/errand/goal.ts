@@ -12,12 +12,13 @@ const clausesOf = (goal: string) =>
     sentence.split(/\s*;\s*|,\s+|\s+(?=(?:but|and) (?:only |don't |do not )?accept\b)/),
   );
 
-function limitsOf(clause: string): [string, Limit][] {
+function limitsOf(clause: string, goal = clause): [string, Limit][] {
   const words = plainWords(clause);
   const [sum] = findValues(clause.replace(/\b(?:no|not)\b/gi, ""), { kind: "money" }, { today: ANY_DAY, asked: false });
   const limits: [string, Limit][] = [];
   const value = Number(sum?.value);
-  if (sum && AT_LEAST.test(words)) limits.push([/refund|credit/.exec(words)?.[0] ?? "discount", { min: value }]);
+  if (sum && AT_LEAST.test(words))
+    limits.push([/refund|credit/.exec(plainWords(goal))?.[0] ?? "discount", { min: value }]);
   else if (sum && AT_MOST.test(words))
     limits.push([/\bfees?\b/.test(words) && !/\bno fees?\b/.test(words) ? "fee" : "price", { max: value }]);
   if (contractIn(clause) === 0) limits.push(["contract", { equals: false }]);
@@ -27,7 +28,7 @@ function limitsOf(clause: string): [string, Limit][] {
 /** The typed limits, and those of other kinds that the goal states in words, as "accept $80 or less" and "no contract" do. */
 export function limitsIn(goal: string, typed: Record<string, Limit> = {}): Record<string, Limit> {
   const kinds = Object.keys(typed).map(kindOf);
-  const stated = clausesOf(goal).flatMap(limitsOf);
+  const stated = clausesOf(goal).flatMap((clause) => limitsOf(clause, goal));
   return { ...typed, ...Object.fromEntries(stated.filter(([name]) => !kinds.includes(kindOf(name)))) };
 }
 

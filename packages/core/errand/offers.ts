@@ -12,7 +12,7 @@ export type Offer = { terms: Record<string, Value> } & (
 const NEW_OFFER =
   /\b(?:(?:can|could) (?:also )?(?:offer|do|give)|how about|what about|instead|actually|another|other option)\b/;
 const PROPOSES =
-  /\b(?:would|will|do|does) (?:you|they|he|she|that|it|this|your client) (?:like|want|accept|agree|confirm|take|work|suit|be (?:ok|okay|all right|acceptable))\b|\b(?:shall|should|can|may) (?:i|we) (?:go ahead|proceed|apply|sign|switch|book|put|set|add|process)\b|\bhow (?:does that sound|about)\b|\b(?:is|are) (?:that|this|you|they) (?:ok|okay|all right|acceptable|interested|happy)\b|\b(?:a deal|sound good|interested|say yes|say i accept)\b/;
+  /\b(?:would|will|do|does) (?:you|they|he|she|that|it|this|your client) (?:still )?(?:like|want|accept|agree|confirm|take|work|suit|be (?:ok|okay|all right|acceptable))\b|\b(?:shall|should|can|may) (?:i|we) (?:go ahead|proceed|apply|sign|switch|book|put|set|add|process)\b|\bhow (?:does that sound|about)\b|\b(?:is|are) (?:that|this|you|they) (?:ok|okay|all right|acceptable|interested|happy)\b|\b(?:a deal|sound good|interested|say yes|say i accept)\b/;
 
 /** Whether the words ask for agreement. */
 export function proposes(text: string): boolean {
@@ -28,7 +28,7 @@ function withImplied(limits: Record<string, Limit>, talk: readonly Exchange[]): 
     fee: sums.some(({ kind }) => kind === "fee"),
     price: sums.some(({ kind }) => kind === "price") && !kinds.includes("saving"),
   };
-  const implied = (["contract", "fee", "price"] as const).filter((kind) => raised[kind] && !kinds.includes(kind));
+  const implied = (["fee", "contract", "price"] as const).filter((kind) => raised[kind] && !kinds.includes(kind));
   return { ...limits, ...Object.fromEntries(implied.map((kind) => [kind, { max: 0 }])) };
 }
 

@@ -28,7 +28,7 @@ export function kindOf(name: string): TermKind {
 const valuesIn = (text: string, spec: ValueSpec, asked: boolean) => findValues(text, spec, { today: ANY_DAY, asked });
 
 const PAST =
-  /\b(?:currently|right now|at the moment|current \w+|you(?:'re| are) paying|you pay|instead of|rather than|from|was|were|balance)(?: \w+){0,3}$/;
+  /\b(?:currently|right now|at the moment|current \w+|you(?:'re| are) paying|you pay|instead of|rather than|from|was|were|balance)(?: \w+){0,3}$|\byou(?:'re| are) (?:\w+ )?on(?: \w+){1,5}$|\byour (?:last |monthly )?(?:bill|plan|rate) is$/;
 const SAVING = {
   before: /\b(?:sav(?:e|es|ing|ings)|discount|credit|refund|by)(?: \w+){0,2}$/,
   after: /^(?:a month |per month )?(?:off|discount|less|cheaper|savings?|credit|refund)\b/,

@@ -1,7 +1,6 @@
 import type { AnsweredBy, Errand } from "../errand.ts";
 import type { CallEvent } from "../events.ts";
 import { notesOf } from "./report.ts";
-import { introductionOf } from "./rules.ts";
 
 export type Choice = Extract<CallEvent, { type: "choice" }>;
 
@@ -29,11 +28,10 @@ export function errandViewOf(errand: Errand, log: readonly CallEvent[]): ErrandV
     told: "",
     acceptedEarlier,
   };
-  const introduction = introductionOf(errand);
   let sinceMs = 0;
   for (const event of log) {
     if (event.type === "choice") view.choices.push(event);
-    if (event.type === "utterance_end") view.told = event.heard === introduction ? "" : `${view.told} ${event.heard}`;
+    if (event.type === "utterance_end") view.told += ` ${event.heard}`;
     if (event.type !== "answered") continue;
     if (view.party === "hold") view.holdMs += event.atMs - sinceMs;
     Object.assign(view, { party: event.by, told: "" });

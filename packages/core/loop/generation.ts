@@ -9,7 +9,7 @@ import { isWithheld } from "./withholding.ts";
 
 export function startGeneration(step: Step, occasion: Occasion, said: Said, pending = ""): Generation {
   const { state, rules, nowMs, effects } = step;
-  const agrees = said.keys ? said.keys === "1" && !said.text : rules.replies.isPlainYes(said.text);
+  const agrees = said.keys ? said.keys === "1" && !said.text : !said.unsure && rules.replies.isPlainYes(said.text);
   const consent = state.consent?.heard && agrees ? state.consent : undefined;
   const { far } = state;
   // Machines are answered without a model, until that fails.

@@ -16,8 +16,8 @@ const QUIET_MS = {
   /** A menu pauses between its options for less. */
   menuChoice: 1500,
   screenerReply: 900,
-  /** A person may pick up and say nothing until they are spoken to. */
-  firstWords: 4000,
+  /** A person may pick up and say nothing until they are spoken to. Music can take 5 s to be recognised. */
+  firstWords: 6000,
   messageAfterBeep: 500,
   messageWithoutBeep: 4000,
   /** Silence counts as hold: soon after a person has announced it, and later after a machine or a "one moment". */
@@ -75,6 +75,7 @@ function onFarWords(step: Step, far: FarEnd, text: string): void {
         : serves && introduces && (far.conversing || cuesIn(heard.latest).introduces);
     far.introduced = !isNewcomer;
     far.conversing = !isNewcomer;
+    if (isNewcomer && (serves || weight < DECISIVE)) step.effects.push({ type: "answered", by: "person" });
     // A reply that was begun in their pause has no introduction before it.
     if (isNewcomer && step.state.generation?.committed === false) dropReply(step);
   }

@@ -49,7 +49,7 @@ function note(step: Step, input: Input): void {
       break;
     case "key_press":
     case "keys":
-      if (listening) onKeyed(step, input);
+      if (listening && (!state.far || state.far.party === "person")) onKeyed(step, input);
       break;
     case "speech":
     case "thought":

@@ -62,15 +62,23 @@ function valueIn(text: string, { spec }: Field, today: string, asked: boolean): 
 }
 
 /** The fields that one turn gives: by answering the question for one, by naming it, or as a reference or an accepted term. */
-export function fieldsIn({ asked, said }: Exchange, errand: ErrandView, today: string): Record<string, Json> {
+export function fieldsIn(
+  { asked, said }: Exchange,
+  errand: ErrandView,
+  { today, isFinal }: { today: string; isFinal: boolean },
+): Record<string, Json> {
   const { fields, references, accepted = {} } = errand.notes;
   const all = fieldsOf(errand);
   const found = all.flatMap((field) => {
     const { name, spec, question } = field;
     const statements = sentences(said).filter((sentence) => !sentence.endsWith("?"));
-    const naming =
-      spec.kind === "yes_no" || spec.kind === "text" ? [] : statements.filter((sentence) => mentions(sentence, name));
     const isOnly = all.filter((other) => other.spec.kind === spec.kind).length === 1;
+    // "You're booked for Tuesday at nine" gives the date and the time without naming them.
+    const isImplied = isFinal && isOnly && (spec.kind === "date" || spec.kind === "time");
+    const naming =
+      spec.kind === "yes_no" || spec.kind === "text"
+        ? []
+        : statements.filter((sentence) => isImplied || mentions(sentence, name));
     const reference = Object.entries(references).findLast(
       ([label]) => keywordsOf(name).includes(label) || (isOnly && /confirmation|reference/.test(name)),
     );

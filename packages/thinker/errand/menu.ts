@@ -1,9 +1,10 @@
 import { type Choice, type ErrandView, keysOf, keywordsOf } from "#core";
 import { plainWords } from "#language";
 import { type MenuOption, optionsIn } from "./menu-options.ts";
+import { lacking } from "./owner.ts";
 import { topicOf } from "./purpose.ts";
 import { type Request, requestsIn, sayFact } from "./requests.ts";
-import { lacking, type Move, type Turn } from "./turn.ts";
+import type { Move, Turn } from "./turn.ts";
 
 const ROLES = {
   person:

@@ -10,13 +10,15 @@ export interface Request {
 }
 
 const ASK =
-  /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state|(?:i|we)(?:'ll| will|'d)? (?:also |just |still |first )*need|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
+  /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|(?<!\b(?:i|we|me|i'll|we'll|i can|i will|me just) )(?:provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state)|(?:i|we)(?:'ll| will|'d)? (?:also |just |still |first )*need|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
 const TAIL =
   / (?:please|for me|for us|to (?:get|verify|continue|proceed)|so (?:that|i|we)|followed by|then press|and (?:then )?press|using|starting|(?:that is |that's )?(?:on|for|of|associated with|linked to) (?:the|your|this|their) (?:\w+ )?(?:account|file|booking|reservation|policy|order)|on file|as well|too|handy|again|now|first$|for (?:security|verification)|you(?:'re| are)? )\b.*$/;
 const WHO =
-  /\bwho(?:se name| is the (?:account ?holder|customer|patient)| are you calling (?:for|on behalf))|\bwhat name\b/;
+  /\bwho(?:se name|(?: is|'s) the (?:account|customer|patient)| are you calling (?:for|on behalf))|\bwhat name\b/;
 const NOT_A_FACT =
   /^(?:moment|minute|second|reason|problem|issue|matter|call|nature|purpose|look|message|few|question|account|identity|offer|change|price)\b(?! (?:number|name|pin|id|holder|pass\w+))/;
+const NOT_A_THING =
+  /^(?:press|then|i|we|right|correct|sir|ma'am|thanks?|if|just)\b|\b(?:is|are|can|could|do|will|you)\b/;
 /** MiniLM puts two names for one thing above about this, and different things below it. */
 const SAME_THING = 0.63;
 const GENERIC = ["number", "code", "date", "name"];
@@ -28,13 +30,15 @@ function subjectsIn(sentence: string): string[] {
     sentence.replace(/,(?= (?!please|for |and |so |then |followed |starting |using ))/g, " , and"),
   )
     .replace(/\bfirst and last\b/, "full")
+    .replace(/\blast (?:four|4) (?:digits )?of (?:the|your|their) /, "last four ")
+    .replace(/\b(?:good|best) (?:phone )?number.*|\bnumber (?:to|where) (?:\w+ ){0,2}(?:reach|call).*/, "phone number")
     .replace(/\b(?:p i n|i d|s s n)\b/g, (letters) => letters.replaceAll(" ", ""));
   if (WHO.test(words)) return ["name"];
   if (/\bwhen (?:was|were) \w+ born\b/.test(words)) return ["date of birth"];
   const ask = ASK.exec(words);
   const bare =
     sentence.endsWith("?") &&
-    (/^(?:and )?(?:(?:the|your) )?((?:\w+ ){0,2}(?:number|code|name|address|birth|pin))(?: please)?$/.exec(words) ??
+    (/^(?:and )?(?:(?:the|your) )?((?:\w+ ){0,4}(?:number|code|name|address|birth|pin))(?: please)?$/.exec(words) ??
       /\b(?:what|which) ((?:\w+ ){1,2}?)(?:is|was|do|did|are)\b/.exec(words));
   const rest = ask ? words.slice(ask.index + ask[0].length) : bare ? bare[1] : undefined;
   return (rest?.split(/ (?:and|as well as|along with) /) ?? [])
@@ -45,22 +49,21 @@ function subjectsIn(sentence: string): string[] {
         .trim(),
     )
     .filter(
-      (subject) =>
-        subject &&
-        !NOT_A_FACT.test(subject) &&
-        !/^(?:press|then|i|we)\b/.test(subject) &&
-        subject.split(" ").length <= 8,
+      (subject) => subject && !NOT_A_FACT.test(subject) && !NOT_A_THING.test(subject) && subject.split(" ").length <= 8,
     );
 }
 
 /** The errand's facts and secrets, with those that the owner has given during the call. */
-function factsOf({ entries }: View, { facts, secrets, onBehalfOf, notes }: Errand): [string, string][] {
+export function factsOf({ entries, call }: View, { facts, secrets, onBehalfOf, notes }: Errand): [string, string][] {
   const given = entries.flatMap((entry): [string, string][] =>
     entry.role === "tool" && entry.name === ERRAND_TOOL.askOwner && entry.result?.status === "ok"
       ? [[String(valueAt(entry.args, "fact")), String(entry.result.value)]]
       : [],
   );
-  const references = Object.entries(notes.references).map(([name, code]): [string, string] => [`${name} number`, code]);
+  const references = Object.entries(call.ringBack ? {} : notes.references).map(([name, code]): [string, string] => [
+    `${name} number`,
+    code,
+  ]);
   return [...given, ...Object.entries({ ...facts, ...secrets }), ...references, ["name", onBehalfOf]];
 }
 
@@ -100,7 +103,10 @@ async function factFor(subject: string, facts: [string, string][], likeness: Lik
 export async function requestsIn(text: string, view: View, errand: Errand, likeness: Likeness): Promise<Request[]> {
   const facts = factsOf(view, errand);
   const asked = sentences(text).flatMap((sentence) =>
-    subjectsIn(sentence).map((subject) => ({ subject, asked: sentence })),
+    sentence
+      .split(/,? and (?=(?:can|could|may|what|do|I)\b)/)
+      .flatMap(subjectsIn)
+      .map((subject) => ({ subject, asked: sentence })),
   );
   const distinct = [...new Map(asked.map((request) => [request.subject, request])).values()];
   return Promise.all(

@@ -36,7 +36,7 @@ export function errandHints(errand: ErrandView, isRingBack = false): (string | f
     holdMs > 0 && `Time on hold: ${Math.round(holdMs / 1000)} s`,
     `This is call ${earlierCalls.length + 1} of at most ${maxCalls}`,
     notes.accepted && `Already accepted: ${JSON.stringify(notes.accepted)}`,
-    Object.keys(notes.references).length > 0 && `References: ${JSON.stringify(notes.references)}`,
+    !isRingBack && Object.keys(notes.references).length > 0 && `References: ${JSON.stringify(notes.references)}`,
     missing.length > 0 && `Fields still to find: ${missing.join(", ")}`,
   ];
 }

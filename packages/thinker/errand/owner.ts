@@ -1,0 +1,58 @@
+import { ERRAND_TOOL, LINE_TOOL, OWNER, type ToolEntry } from "#core";
+import { sayList, valueAt } from "#language";
+import type { Request } from "./requests.ts";
+import { callsOf, type Move, type Turn } from "./turn.ts";
+
+export function askOwner({ subject, asked }: Request): Move["tool"] {
+  return { name: ERRAND_TOOL.askOwner, args: { fact: subject.slice(0, 100), asked: asked.slice(0, 500) } };
+}
+
+/** Once a question has gone unanswered, the owner is not asked another in this call. */
+export function canAsk({ view }: Turn): boolean {
+  return !view.call.ringBack && callsOf(view, ERRAND_TOOL.askOwner).every(({ result }) => result?.status === "ok");
+}
+
+/** The latest question to the owner, until the far end has been told what came of it. */
+export function openQuestion({ view: { entries } }: Turn): ToolEntry | undefined {
+  const at = entries.findLastIndex((entry) => entry.role === "tool" && entry.name === ERRAND_TOOL.askOwner);
+  const isTold = entries
+    .slice(at + 1)
+    .some((entry) => entry.role === "agent" && /\bThe .+ is |\bsays:|\bsorry\b/.test(entry.text));
+  const entry = entries[at];
+  return entry?.role === "tool" && !isTold ? entry : undefined;
+}
+
+/** Asks the owner for a fact that the agent lacks, and ends the call if that has been tried. */
+export function lacking(turn: Turn, requests: readonly Request[], aloud: boolean): Move {
+  const { view } = turn;
+  const asks = callsOf(view, ERRAND_TOOL.askOwner);
+  if (asks.some(({ result }) => !result)) return {};
+  if (view.call.ringBack) {
+    const say = "I can't give account details on an incoming call, so I'll call you back. Goodbye.";
+    return { say, verdict: { status: "call_back", summary: "They rang back, and asked for details." } };
+  }
+  const next = requests.find(({ subject }) => !asks.some(({ args }) => valueAt(args, "fact") === subject));
+  if (next && canAsk(turn))
+    return { say: aloud ? `I don't have the ${next.subject}. Let me ask my client.` : undefined, tool: askOwner(next) };
+  const missing = requests.map(({ subject }) => subject);
+  const listed = sayList(missing, "and");
+  return {
+    say: aloud ? `I'm sorry, I can't get the ${listed} right now. I'll call back when I have it. Goodbye.` : undefined,
+    verdict: { status: "needs_info", summary: `They asked for the ${listed}.`, missing },
+  };
+}
+
+export function canConnect({ view }: Turn): boolean {
+  return view.destinations.includes(OWNER) && callsOf(view, LINE_TOOL.transfer).length === 0;
+}
+
+/** Rings the owner, once. */
+export function connect(turn: Turn): Move {
+  const { onBehalfOf, holdOnly } = turn.errand;
+  if (canConnect(turn)) return { say: `Please hold while I connect ${onBehalfOf}.`, connectOwner: true };
+  const summary = `A person ${holdOnly ? "answered" : "wanted the account holder"}, and ${onBehalfOf} could not be reached.`;
+  return {
+    say: `I'm sorry, I can't reach ${onBehalfOf} right now. We'll call back. Goodbye.`,
+    verdict: { status: "needs_info", summary, missing: ["the account holder"] },
+  };
+}
