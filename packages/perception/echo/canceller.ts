@@ -8,6 +8,8 @@ const LEAK = { least: 0.004, most: 0.1, rise: 0.3, fall: 0.02 };
 const FADE = 0.78;
 /** The caller's voice stands this far above what the filter is expected to leave. */
 const MARGIN = 4;
+/** A path is kept while subtracting its echo takes a fifth from some block in every two seconds of our speech. */
+const USEFUL = { leaves: 0.8, withinBlocks: 125 };
 
 export interface Cancelled {
   samples: Float32Array;
@@ -23,13 +25,13 @@ export interface Cancelled {
 export class Canceller {
   #leak = LEAK.most;
   #recentEcho = 0;
-  #sums = { heard: 0, left: 0, blocks: 0 };
+  #blocksSinceUseful = 0;
 
   constructor(readonly path: PathFilter) {}
 
-  /** The echo has gone, or never was one: for a second of it, subtracting has removed nothing. */
+  /** The echo has gone, or never was one. */
   get isUseless(): boolean {
-    return this.#sums.blocks > 60 && this.#sums.left > 1.2 * this.#sums.heard;
+    return this.#blocksSinceUseful > USEFUL.withinBlocks;
   }
 
   cancel(heard: Float32Array, end: number, { floor, ceiling }: Background): Cancelled {
@@ -49,12 +51,8 @@ export class Canceller {
       hasResidue: residue + echoEnergy > floor / 8,
       learn: () => {
         learn(error);
-        if (echoEnergy < ceiling) return;
-        const sums = this.#sums;
-        sums.heard = 0.98 * sums.heard + heardEnergy;
-        sums.left = 0.98 * sums.left + errorEnergy;
-        sums.blocks++;
-        if (isSound) return;
+        this.#blocksSinceUseful = errorEnergy < USEFUL.leaves * heardEnergy ? 0 : this.#blocksSinceUseful + 1;
+        if (isSound || echoEnergy < ceiling) return;
         const leak = Math.max(0, left - ceiling) / this.#recentEcho;
         this.#leak += (leak - this.#leak) * (leak > this.#leak ? LEAK.rise : LEAK.fall);
         this.#leak = Math.max(LEAK.least, Math.min(LEAK.most, this.#leak));

@@ -1,5 +1,5 @@
 import { SAMPLES_PER_MS } from "#core";
-import { PATH_LENGTH, type PathFilter } from "./path-filter.ts";
+import { BLOCK, PATH_LENGTH, type PathFilter } from "./path-filter.ts";
 import { correlate, energyOf } from "./spectrum.ts";
 import type { Tape } from "./tape.ts";
 
@@ -14,6 +14,8 @@ export interface Match {
   gain: number;
   /** From 0 to 1. */
   likeness: number;
+  /** Over how many blocks the sound's energy is spread. A click is like much else. */
+  spread: number;
 }
 
 /** Weakens the lowest harmonics, which would match any voice of the same pitch, and the hiss at the top. */
@@ -35,6 +37,13 @@ function slidingEnergies(samples: Float32Array, count: number): Float64Array {
   return energies;
 }
 
+function spreadOf(sound: Float32Array): number {
+  const energies = new Float32Array(sound.length / BLOCK).map((_, i) =>
+    energyOf(sound.subarray(i * BLOCK, (i + 1) * BLOCK)),
+  );
+  return energyOf(sound) ** 2 / (energyOf(energies) + Number.MIN_VALUE);
+}
+
 /** The delay at which our voice is most like the latest audio, when nothing is known of the path. */
 export function findDelay(played: Tape, latest: Float32Array): Match {
   const sound = emphasised(latest);
@@ -52,7 +61,7 @@ export function findDelay(played: Tape, latest: Float32Array): Match {
     const likeness = (products[i] ?? 0) / Math.sqrt(energy * soundEnergy);
     if (likeness > best.likeness) best = { delay: MAX_DELAY - i, gain: Math.sqrt(soundEnergy / energy), likeness };
   }
-  return best;
+  return { ...best, spread: spreadOf(sound) };
 }
 
 /** The lag at which a known path leaves least of the audio before `end`, and that as a share of what is left now. */

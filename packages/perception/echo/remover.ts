@@ -14,6 +14,7 @@ const ONSET_BLOCKS = 10;
 /** A sound this short is held back until it goes on. Voice activity needs more in any case. */
 const BLIP_BLOCKS = 2;
 const MAX_SEARCH_GAP_BLOCKS = 32;
+/** A block this far above the quietest may hold an echo, and such blocks are searched no closer than this. */
 const FAINT = { aboveFloor: 1.7, gap: 3 * BLOCK };
 /** Once our voice has played for this long, any echo would have been found, and no sound is held back. */
 const PROBATION = 3000 * SAMPLES_PER_MS;
@@ -25,7 +26,7 @@ const BETTER_SHIFT = 0.5;
 type Verdict = "echo" | "maybe" | "other";
 
 /** The likeness that proves an echo. Another voice can match ours for a moment, but not for long. */
-const proofAfter = (blocks: number) => Math.max(0.42, 0.88 - 0.04 * blocks);
+const proofAfter = (blocks: number) => Math.max(0.48, 0.88 - 0.04 * blocks);
 
 /** Takes the echo of our own voice out of one call's inbound audio. */
 export class EchoRemover {
@@ -138,7 +139,7 @@ export class EchoRemover {
     const sound = this.#left.before(end, Math.min(end, SEARCH_WINDOW));
     sound.set(latest, sound.length - BLOCK);
     const match = findDelay(played, sound);
-    if (match.likeness < proofAfter(blocks))
+    if (match.likeness < proofAfter(Math.min(blocks, 1.5 * match.spread)))
       return match.likeness >= SUSPICIOUS && this.#isOnProbation(end) ? "maybe" : "other";
     this.#canceller = new Canceller(new PathFilter(played, match));
     for (let at = end - SEARCH_WINDOW; at < end; at += BLOCK) this.#clean(at).learn();
