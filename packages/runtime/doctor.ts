@@ -10,8 +10,8 @@ import {
   VOICE_WINDOW,
 } from "#core";
 import { comparableWords, fill, isEnglish, valueAt } from "#language";
-import { Store } from "#store";
-import { type Environment, twilioSettingsOf } from "./environment.ts";
+import { openStore } from "./desk.ts";
+import { type Environment, storageSettingsOf, twilioSettingsOf } from "./environment.ts";
 import { transcribe } from "./hear.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
 import { loadAgent } from "./load-agent.ts";
@@ -177,8 +177,11 @@ export async function* doctor({ agents: folders, speech, dataDir, env }: DoctorO
     );
   }
   yield finding("Call log", async () => {
-    await (await Store.open(dataDir)).close();
-    return { status: "ok", detail: `Calls are stored in ${dataDir}` };
+    await (await openStore(dataDir, env)).close();
+    return {
+      status: "ok",
+      detail: `Calls are stored in ${storageSettingsOf(env).databaseUrl ? "PostgreSQL" : dataDir}`,
+    };
   });
   yield finding("Twilio", () => checkTwilio(env));
 }

@@ -20,6 +20,8 @@ const GREETINGS = [
 ];
 const REPLY = "Sure, I can do that for you.";
 const CALLS = 60;
+/** One call mostly waits for the models' workers. */
+const CALLS_AT_ONCE = 12;
 
 const turnsOf = (log: CallEvent[]) => log.flatMap((event) => (event.type === "turn" ? event.text : [])).join(" ");
 const onsetsOf = (log: CallEvent[]) => log.flatMap(({ type, atMs }) => (type === "speak_start" ? atMs : []));
@@ -57,35 +59,39 @@ export const evaluate: Evaluate = async ({ corpus, speech, progress, show }) => 
   const turns = (await readCalls(join(corpus, "calls")))
     .flatMap((call) => call.turns)
     .filter(({ words }) => words.split(" ").length >= 4);
-  const run = await echoCalls(speech);
-  const random = seeded(9);
   const totals = { disturbed: 0, words: 0, errorsWith: 0, errorsWithout: 0 };
   const laterMs: number[] = [];
   const chosen = turns.slice(0, CALLS);
-  for (const [index, { samples, words }] of chosen.entries()) {
-    const path = {
-      delayMs: Math.round(800 * random()),
-      lossDb: 6 + 30 * random() ** 2,
-      ...LINES[index % LINES.length],
-    };
-    const call = { greeting: GREETINGS[index % GREETINGS.length] ?? "", reply: REPLY, seed: index };
-    const caller = { atMs: Math.round(300 + 3000 * random()), samples };
-    const silent = await run({ ...call, path });
-    const echoed = await run({ ...call, path, caller });
-    const plain = await run({ ...call, path: { ...path, lossDb: Infinity }, caller });
+  const waiting = chosen.entries();
+  const lane = async () => {
+    const run = await echoCalls(speech);
+    for (const [index, { samples, words }] of waiting) {
+      const random = seeded(index + 1);
+      const path = {
+        delayMs: Math.round(800 * random()),
+        lossDb: 6 + 30 * random() ** 2,
+        ...LINES[index % LINES.length],
+      };
+      const call = { greeting: GREETINGS[index % GREETINGS.length] ?? "", reply: REPLY, seed: index };
+      const caller = { atMs: Math.round(300 + 3000 * random()), samples };
+      const silent = await run({ ...call, path });
+      const echoed = await run({ ...call, path, caller });
+      const plain = await run({ ...call, path: { ...path, lossDb: Infinity }, caller });
 
-    const said = comparableWords(words);
-    const later = (onsetsOf(echoed)[0] ?? Infinity) - (onsetsOf(plain)[0] ?? 0);
-    if (onsetsOf(silent).length > 0) totals.disturbed++;
-    totals.words += said.length;
-    totals.errorsWith += wordErrors(said, comparableWords(turnsOf(echoed)));
-    totals.errorsWithout += wordErrors(said, comparableWords(turnsOf(plain)));
-    laterMs.push(later);
-    show(
-      `${JSON.stringify(path)} alone [${onsetsOf(silent)}], ${later} ms later\n  ${turnsOf(plain)}\n  ${turnsOf(echoed)}`,
-    );
-    progress(index + 1, chosen.length);
-  }
+      const said = comparableWords(words);
+      const later = (onsetsOf(echoed)[0] ?? Infinity) - (onsetsOf(plain)[0] ?? 0);
+      if (onsetsOf(silent).length > 0) totals.disturbed++;
+      totals.words += said.length;
+      totals.errorsWith += wordErrors(said, comparableWords(turnsOf(echoed)));
+      totals.errorsWithout += wordErrors(said, comparableWords(turnsOf(plain)));
+      laterMs.push(later);
+      show(
+        `${JSON.stringify(path)} alone [${onsetsOf(silent)}], ${later} ms later\n  ${turnsOf(plain)}\n  ${turnsOf(echoed)}`,
+      );
+      progress(laterMs.length, chosen.length);
+    }
+  };
+  await Promise.all(Array.from({ length: CALLS_AT_ONCE }, lane));
   const voice = (await say(await speech.voice(realClock()), GREETINGS[0] ?? "")).samples;
   const clips = chosen.map(({ samples }) => samples);
   const [cpuWith, cpuWithout] = [15, Infinity].map((lossDb) =>
