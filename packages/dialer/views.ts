@@ -1,18 +1,12 @@
 import { z } from "zod";
+import { ERRAND_STATUSES } from "#core";
 
 /** A task in one of these will be called, or is being called. In any other it has a result. */
 const OPEN_STATUSES = ["waiting", "calling"] as const;
 
 /** What can come of one call. */
 const CALL_RESULTS = [
-  "done",
-  "failed",
-  "needs_info",
-  "call_back",
-  "voicemail",
-  "dropped",
-  "connected",
-  "opted_out",
+  ...ERRAND_STATUSES,
   "busy",
   "no_answer",
   /** The carrier could not put the call through. */

@@ -5,6 +5,7 @@ import {
   type Call,
   type CallEvent,
   type CallInfo,
+  type CarrierCall,
   type Clock,
   causeOf,
   type IncomingCall,
@@ -20,7 +21,7 @@ import { routerOf } from "./routing.ts";
 /** Longer than a stream's token lasts. */
 const STREAM_WAIT_MS = 35_000;
 /** A caller does not wait longer than this for the database to say whether they are ringing back. */
-const RING_BACK_WAIT_MS = 1000;
+const RING_BACK_WAIT_MS = 2000;
 
 export interface ReceptionParts {
   agents: readonly Agent[];
@@ -44,8 +45,8 @@ export class Reception {
   isOpen = false;
 
   readonly #route: (to: string) => Agent | undefined;
-  /** For each call that has no stream yet, what gives up waiting for it. */
-  readonly #awaited = new Set<() => void>();
+  /** The calls that have no stream yet, by what gives up waiting for each, with their ids at the carrier. */
+  readonly #awaited = new Map<() => void, string>();
   #admitting = 0;
 
   constructor(
@@ -87,9 +88,14 @@ export class Reception {
     }
   }
 
+  /** Frees the place of a callee who hung up before the stream opened. */
+  report({ carrierId, status }: CarrierCall): void {
+    for (const [giveUp, awaited] of this.#awaited) if (awaited === carrierId && status === "completed") giveUp();
+  }
+
   /** Ends every call, and resolves once their logs are stored. */
   async endAll(): Promise<void> {
-    for (const giveUp of this.#awaited) giveUp();
+    for (const giveUp of this.#awaited.keys()) giveUp();
     for (const call of this.calls) call.closed("The server stopped.");
     await Promise.all([...this.calls].map((call) => call.ended));
   }
@@ -139,7 +145,7 @@ export class Reception {
       engagement?.end();
     };
     const cancel = this.parts.clock.after(STREAM_WAIT_MS, giveUp);
-    this.#awaited.add(giveUp);
+    this.#awaited.set(giveUp, info.carrierId);
     return {
       fallback: host.agent.fallback,
       connect: (line) => {

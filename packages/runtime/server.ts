@@ -114,7 +114,10 @@ export class Server {
       audioSocket,
       clock: this.#clock,
       switchboard: (call) => this.#reception.answer(call),
-      onReport: dialer?.status.bind(dialer),
+      onReport: async (attemptId, call) => {
+        this.#reception.report(call);
+        await dialer?.status(attemptId, call);
+      },
       peers: dialer && this.#peersOf(dialer),
     });
     await this.#app.listen({ host, port }).catch((error: NodeJS.ErrnoException) => {

@@ -28,6 +28,7 @@ async function assignmentOf(ledger: Ledger, task: Task, ringBack: boolean): Prom
       earlierCalls: attempts.flatMap((attempt) => endingOf(attempt)?.summary ?? []),
     },
     owner: ownerOf(ledger, task),
+    ringBack,
   };
 }
 

@@ -13,18 +13,15 @@ const LONGEST_PAUSE_MS = 6 * 3_600_000;
 const MAX_TRIES = 20;
 const UNSENT_MS = 3 * 24 * 3_600_000;
 
-export async function takeNotices(ledger: Ledger, count: number): Promise<Tables["outbox"][]> {
-  const due = ledger.db.selectFrom("outbox").select("id").where("due_ms", "<=", ledger.nowMs());
-  const first = due.orderBy("due_ms").limit(count);
+export async function takeNotices({ db, nowMs }: Ledger, count: number): Promise<Tables["outbox"][]> {
+  const first = db.selectFrom("outbox").select("id").where("due_ms", "<=", nowMs()).orderBy("due_ms").limit(count);
   if ((await first.execute()).length === 0) return [];
-  return ledger.write(({ db, nowMs }) =>
-    db
-      .updateTable("outbox")
-      .set({ due_ms: nowMs + LEASE_MS })
-      .where("id", "in", first)
-      .returningAll()
-      .execute(),
-  );
+  // Of two servers that pick the same row, the second finds that it is no longer due.
+  const stillDue = db.updateTable("outbox").where("id", "in", first).where("due_ms", "<=", nowMs());
+  return stillDue
+    .set({ due_ms: nowMs() + LEASE_MS })
+    .returningAll()
+    .execute();
 }
 
 /** A notice leaves the outbox only after it has been taken, so it arrives at least once. */

@@ -105,7 +105,7 @@ export class Dialer {
 
   /** Takes a status report for any server's attempt. */
   status(attemptId: string, call: CarrierCall): Promise<void> {
-    return this.#ledger.write((entry) => noteStatus(entry, attemptId, call));
+    return noteStatus(this.#ledger, attemptId, call);
   }
 
   /** The other live servers, those with most room first. */

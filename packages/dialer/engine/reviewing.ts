@@ -1,3 +1,4 @@
+import { sql } from "kysely";
 import { type Carrier, type CarrierCall, CarrierRefusal, type Placement } from "#core";
 import type { Ledger } from "../ledger/ledger.ts";
 import { type Attempt, openAttempts } from "../ledger/records.ts";
@@ -8,6 +9,7 @@ const SEND_WITHIN_MS = 5000;
 /** By now the request has been sent, has been answered or given up after 15 s, and shows in the carrier's list. */
 export const FIND_AFTER_MS = 40_000;
 const AGAIN_MS = 10_000;
+const HANG_UP_AGAIN_MS = 2000;
 /** The carrier's clock is not ours. */
 const CLOCK_MARGIN_MS = 60_000;
 const REVIEWS_AT_ONCE = 10;
@@ -19,7 +21,7 @@ export async function place(ledger: Ledger, carrier: Carrier, placement: Placeme
   if (ledger.nowMs() - recordedMs > SEND_WITHIN_MS) return ledger.write((entry) => noteMiss(entry, attemptId));
   try {
     const call = await carrier.place(placement);
-    await ledger.write((entry) => noteStatus(entry, attemptId, call));
+    await noteStatus(ledger, attemptId, call);
   } catch (error) {
     if (error instanceof CarrierRefusal) await ledger.write((entry) => noteRefusal(entry, attemptId, error));
     throw error;
@@ -43,13 +45,17 @@ export async function takeForReview(ledger: Ledger, serverId: string, hasCarrier
     .orderBy("check_ms")
     .limit(REVIEWS_AT_ONCE);
   if ((await due.execute()).length === 0) return [];
-  return ledger.write((entry) =>
-    entry.db
+  return (
+    db
       .updateTable("attempts")
-      .set({ check_ms: entry.nowMs + AGAIN_MS })
+      // One that is to be ended cannot be until the carrier has named it, so it is looked at often.
+      .set({
+        check_ms: sql`${nowMs()} + cast(case hang_up when 1 then ${sql.lit(HANG_UP_AGAIN_MS)} else ${sql.lit(AGAIN_MS)} end as double precision)`,
+      })
       .where("id", "in", due)
+      .where("check_ms", "<=", nowMs())
       .returningAll()
-      .execute(),
+      .execute()
   );
 }
 
@@ -70,7 +76,7 @@ export async function askCarrier(ledger: Ledger, carrier: Carrier, attempt: Atte
   const { id, carrier_id: carrierId } = attempt;
   const isConclusive = ledger.nowMs() - attempt.started_ms >= FIND_AFTER_MS;
   const call = carrierId ? await carrier.fetch(carrierId) : await findCall(ledger, carrier, attempt);
-  if (call) await ledger.write((entry) => noteStatus(entry, id, call));
+  if (call) await noteStatus(ledger, id, call);
   else if (isConclusive) await ledger.write((entry) => noteMiss(entry, id));
 }
 

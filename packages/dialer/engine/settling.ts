@@ -1,6 +1,7 @@
 import { type CallEvent, type CarrierCall, type CarrierRefusal, type ErrandReport, reportOf } from "#core";
+import { plain } from "#store";
 import { because, forbid, pauseFor, saveTask } from "../ledger/changes.ts";
-import type { Entry } from "../ledger/ledger.ts";
+import type { Entry, Ledger } from "../ledger/ledger.ts";
 import {
   type Attempt,
   callsLeft,
@@ -53,15 +54,21 @@ async function close(entry: Entry, attempt: Attempt, outcome: Outcome): Promise<
 }
 
 /** Takes in what the carrier says, in any order and any number of times. A call that we took ends with its log. */
-export async function noteStatus(entry: Entry, attemptId: string, call: CarrierCall): Promise<void> {
-  const attempt = await readOpen(entry, attemptId);
-  if (!attempt || attempt.call_id) return;
-  if (!attempt.carrier_id) {
-    const known = { carrier_id: call.carrierId, ...(attempt.hang_up && { check_ms: entry.nowMs }) };
-    await entry.db.updateTable("attempts").set(known).where("id", "=", attempt.id).execute();
-  }
+export async function noteStatus(ledger: Ledger, attemptId: string, call: CarrierCall): Promise<void> {
+  const { db, clock } = ledger;
   const outcome = ENDINGS[call.status];
-  if (outcome) await close(entry, attempt, outcome);
+  // Most reports bring no news, and need no lock.
+  const seen = await clock.job(readOpen(ledger, attemptId));
+  if (!seen || seen.call_id) return;
+  if (!seen.carrier_id) {
+    const unnamed = db.updateTable("attempts").where("id", "=", seen.id).where("carrier_id", "is", null);
+    await clock.job(unnamed.set({ carrier_id: plain(call.carrierId) }).execute());
+  }
+  if (!outcome) return;
+  await ledger.write(async (entry) => {
+    const attempt = await readOpen(entry, attemptId);
+    if (attempt && !attempt.call_id) await close(entry, attempt, outcome);
+  });
 }
 
 export async function noteLog(entry: Entry, attemptId: string, log: readonly CallEvent[]): Promise<void> {
@@ -76,9 +83,9 @@ export async function noteLog(entry: Entry, attemptId: string, log: readonly Cal
 
 /** Forgets an attempt that rang no phone, and gives back its task if that still wants the call. */
 async function withdraw(entry: Entry, attemptId: string): Promise<Task | undefined> {
-  const attempt = await readOpen(entry, attemptId);
-  if (!attempt || attempt.carrier_id) return undefined;
-  await entry.db.deleteFrom("attempts").where("id", "=", attemptId).execute();
+  const unnamed = entry.db.deleteFrom("attempts").where("id", "=", attemptId).where("carrier_id", "is", null);
+  const attempt = await unnamed.returning("task_id").executeTakeFirst();
+  if (!attempt) return undefined;
   const task = await readTask(entry.db, attempt.task_id);
   return task.status === "calling" ? task : undefined;
 }

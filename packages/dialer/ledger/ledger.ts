@@ -32,6 +32,8 @@ export interface Ledger extends LedgerParts {
 export function ledgerOf(parts: LedgerParts): Ledger {
   const { store, clock, bell } = parts;
   const nowMs = () => clock.date().getTime();
+  // Changes queue here and not in the database, where they would use up the connections that calls' logs need.
+  let last: Promise<unknown> = Promise.resolve();
   return {
     ...parts,
     db: store.db,
@@ -39,12 +41,14 @@ export function ledgerOf(parts: LedgerParts): Ledger {
     async write(change) {
       const wakes = new Map<string, Set<number>>();
       const wake = (agent: string, atMs: number) => void wakes.set(agent, (wakes.get(agent) ?? new Set()).add(atMs));
-      const transaction = store.db.transaction().execute(async (db) => {
+      const locked = async (db: Db) => {
         // A write takes the row's lock in PostgreSQL, and the file's in SQLite.
         const lock = db.updateTable("pace").set(({ ref }) => ({ next_ms: ref("next_ms") }));
         const { next_ms: nextSlotMs } = await lock.returning("next_ms").executeTakeFirstOrThrow();
         return change({ db, nowMs: nowMs(), nextSlotMs, wake });
-      });
+      };
+      const transaction = last.then(() => store.db.transaction().execute(locked));
+      last = transaction.catch(() => {});
       const result = await clock.job(transaction);
       for (const [agent, times] of wakes) for (const atMs of times) bell.ring(agent, atMs - nowMs());
       return result;

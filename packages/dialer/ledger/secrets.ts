@@ -1,4 +1,4 @@
-import { isWholeCard, secretNamedIn } from "#language";
+import { isSecret } from "#core";
 import type { Keys } from "./keys.ts";
 import type { Task } from "./records.ts";
 
@@ -9,16 +9,10 @@ export interface Facts {
   secrets: Texts;
 }
 
-function looksSecret(name: string, value: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").replace(/[_-]/g, " ");
-  if (/\bpassword\b/i.test(words) || secretNamedIn(words)) return true;
-  return /^[2-6][\d -]+$/.test(value) && isWholeCard(value.replace(/\D/g, ""));
-}
-
 /** A PIN or a card number is a secret even when nobody has marked it as one. */
 export function sortFacts({ facts, secrets }: Facts): Facts {
   const entries = Object.entries(facts);
-  const hidden = entries.filter(([name, value]) => Object.hasOwn(secrets, name) || looksSecret(name, value));
+  const hidden = entries.filter(([name, value]) => Object.hasOwn(secrets, name) || isSecret(name, value));
   return {
     facts: Object.fromEntries(entries.filter((entry) => !hidden.includes(entry))),
     secrets: { ...Object.fromEntries(hidden), ...secrets },
