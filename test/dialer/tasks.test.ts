@@ -28,7 +28,7 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
     const { id } = await world.desk.tasks.create({ ...TASK, facts: { account: "00417" } });
     const seen = await world.clock.run(all(world.desk.tasks.follow(id)));
     const { task } = seen.at(-1);
-    expect(taskView.strict().parse(task)).toMatchObject({ ...DONE, fields: { price: 79 }, callsLeft: 2 });
+    expect(taskView.strict().parse(task)).toMatchObject({ status: "done", fields: { price: 79 }, callsLeft: 2 });
     expect(seen.flatMap(({ event }) => event?.type ?? [])).toEqual(["call_start", "tool_start", "verdict", "call_end"]);
     await world.clock.advance(1000);
     expect(world.notices).toMatchObject([{ type: "task.settled", data: task }]);

@@ -1,6 +1,6 @@
 // Real dialers and a real database on a virtual clock, with a carrier and calls that are only their outlines.
 import { onTestFinished } from "vitest";
-import { CarrierRefusal, sleep, VirtualClock } from "#core";
+import { CarrierRefusal, ERRAND_TOOL, sleep, VirtualClock } from "#core";
 import { Dialer, deskOf, Keys, ledgerOf, localBell } from "#dialer";
 import { Store } from "#store";
 import { emptyDatabase } from "../support/databases.ts";
@@ -218,7 +218,7 @@ class World {
     };
     server.busy++;
     await log({ ...CALL_INFO, type: "call_start", callId, errand: { ...errand, secrets: {} } });
-    const note = (args) => log({ type: "tool_start", name: "note", args });
+    const note = (args) => log({ type: "tool_start", name: ERRAND_TOOL.note, args });
     const verdict = await talk({ errand, owner, note, ring, wait: (delayMs) => sleep(this.clock, delayMs) });
     if (verdict) await log({ type: "verdict", ...verdict });
     await log({ type: "call_end", outcome: verdict ? "completed" : "caller_left" });
