@@ -10,6 +10,7 @@ import {
 } from "#core";
 import { ActivityMeter } from "./activity.ts";
 import { LineSounds } from "./sounds/line.ts";
+import { VoiceSounds } from "./sounds/voice.ts";
 import { DEFAULT_TURN_LIMITS, type TurnLimits } from "./turns/patience.ts";
 import { TurnTaker } from "./turns/turn-taker.ts";
 
@@ -22,10 +23,11 @@ export function perceptionOf(
   limits: TurnLimits = DEFAULT_TURN_LIMITS,
 ): Perception {
   return (emit) => {
-    const voice = parts.detector.open();
+    const detector = parts.detector.open();
     const meter = new ActivityMeter();
     const line = new LineSounds(emit);
-    const recognition = parts.recognizer.open((result) => turns.recognized(result), fail);
+    const voice = new VoiceSounds(emit, parts.summarise);
+    const recognition = voice.open(parts.recognizer, (result) => turns.recognized(result), fail);
     const turns = new TurnTaker(recognition, emit, limits);
     let backlog: Float32Array = new Float32Array();
     let working = false;
@@ -43,11 +45,12 @@ export function perceptionOf(
         const window = line.withoutTones(backlog.slice(0, VOICE_WINDOW));
         backlog = backlog.subarray(VOICE_WINDOW);
         try {
-          const probability = await voice.score(window);
+          const probability = await detector.score(window);
           if (closed) break;
           const level = levelDb(window);
           const activity = meter.label(probability, level);
           line.measure(level, activity);
+          voice.hear(window, level, activity, line.hasMusic);
           turns.hear(window, activity);
         } catch (error) {
           fail(causeOf(error));
@@ -68,7 +71,7 @@ export function perceptionOf(
       flush: () => turns.end(),
       close() {
         closed = true;
-        voice.close();
+        detector.close();
         recognition.close();
       },
     };

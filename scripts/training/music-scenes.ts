@@ -1,7 +1,8 @@
 import { readdir } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { concat } from "#audio";
 import { LINE_RATE_HZ } from "#core";
+import { defaultModelsDir } from "#inference";
 import { type Head, Texture } from "#perception";
 import { readChannel } from "#runtime";
 import { readClips } from "../clips.ts";
@@ -16,7 +17,8 @@ export interface Source {
 }
 
 export interface Sources {
-  music: Source[];
+  /** One list for each package. */
+  music: Source[][];
   /** One list for each set of recordings, so that a large set does not crowd out a small one. */
   speech: Source[][];
   /** Laughs, animals, machines and weather. */
@@ -26,19 +28,22 @@ export interface Sources {
 /** A few seconds of a call, with music from the start or with none. */
 export interface Scene {
   kind: "music" | "music under speech" | "synthetic music" | "speech" | "sound";
-  /** It is trained on only when none of these is being tested. */
+  /** Where its music comes from, and then its speakers. */
   groups: string[];
   steps: number[][];
 }
 
 const SCENE_SECONDS = 5;
-const SCENES = 3600;
+const SCENES = 6000;
 /** Until about 1.3 s into a scene there is too little music to tell. */
 const FIRST_MUSIC_STEP = 4;
 const PROGRESS_TONES_HZ = [[350, 440], [440, 480], [480, 620], [400, 450], [425], [400], [1000], [770, 1336]];
 
+/** Where sound-data.sh leaves the music and the prompts. */
+export const SOUND_DATA = join(dirname(defaultModelsDir()), "sound-data");
+
 /** Reads FOLDER/GROUP/*.wav. */
-export async function readSources(folder: string): Promise<Source[]> {
+async function readSources(folder: string): Promise<Source[]> {
   const sources: Source[] = [];
   for (const path of (await readdir(folder, { recursive: true })).filter((name) => name.endsWith(".wav")).sort()) {
     sources.push({ group: path.split("/")[0] ?? "", samples: await readChannel(join(folder, path), 0) });
@@ -46,16 +51,18 @@ export async function readSources(folder: string): Promise<Source[]> {
   return sources;
 }
 
-export async function sourcesOf(corpus: string, extra: string, sides: CallSide[]): Promise<Sources> {
+export async function sourcesOf(corpus: string, sides: CallSide[]): Promise<Sources> {
   const read = async (set: string) =>
     (await readClips(join(corpus, set))).map(({ speaker, author, audio, samples }) => ({
       group: speaker || author || audio,
       samples,
     }));
   const calls = sides.map(({ speaker, samples }) => ({ group: speaker, samples }));
-  const prompts = await readSources(join(extra, "prompts"));
+  const prompts = await readSources(join(SOUND_DATA, "prompts"));
+  const tracks = await readSources(join(SOUND_DATA, "music"));
+  const packages = [...new Set(tracks.map(({ group }) => group))];
   return {
-    music: await readSources(join(extra, "music")),
+    music: packages.map((name) => tracks.filter(({ group }) => group === name)),
     speech: [calls, calls, prompts, prompts, await read("spelling"), await read("vad"), await read("emotion")],
     sounds: [...(await read("vocal")), ...(await read("events"))],
   };
@@ -91,7 +98,7 @@ function tune(change: Augmenter): Float32Array {
 
 function hum(change: Augmenter): Float32Array {
   const samples = silence(SCENE_SECONDS);
-  const baseHz = change.pick([50, 60, 100, 120, 217, change.between(80, 900)]);
+  const baseHz = change.pick([50, 60, 120, 217, change.between(80, 400), change.between(300, 2000)]);
   for (let count = change.between(1, 25); count > 0; count--) {
     addTone(samples, baseHz * Math.ceil(count), (0.1 * change.between(0, 1) ** 2) / Math.ceil(count));
   }
@@ -109,7 +116,7 @@ function signal(change: Augmenter): Float32Array {
   return samples;
 }
 
-export function stepsOf(samples: Float32Array): number[][] {
+function stepsOf(samples: Float32Array): number[][] {
   const texture = new Texture();
   return windowsOf(samples)
     .map((window) => texture.hear(window))
@@ -133,14 +140,17 @@ export function musicScenes({ music, speech, sounds }: Sources): Scene[] {
       return change.chance(0.25) ? change.atSpeed(samples, 0.8, 1.2) : samples;
     };
     const voice = () => draw(change.pick(speech));
+    const track = () => draw(change.pick(music));
+    const underSpeech = (under: Float32Array) => mixed(voice(), under, change.between(6, 18));
     const recipes: [Scene["kind"], () => Float32Array][] = [
-      ["music", () => draw(music)],
-      ["music under speech", () => mixed(voice(), draw(music), change.between(5, 20))],
-      ["music under speech", () => mixed(voice(), draw(music), change.between(5, 20))],
-      ["synthetic music", () => (change.chance(0.5) ? tune(change) : mixed(voice(), tune(change), 12))],
+      ["music", track],
+      ["music under speech", () => underSpeech(track())],
+      ["music under speech", () => underSpeech(track())],
+      ["synthetic music", () => (change.chance(0.5) ? tune(change) : underSpeech(tune(change)))],
       ["speech", voice],
       ["speech", voice],
-      ["speech", () => mixed(voice(), change.chance(0.5) ? hum(change) : draw(sounds), change.between(5, 35))],
+      ["speech", () => mixed(voice(), hum(change), change.between(10, 40))],
+      ["sound", () => mixed(voice(), draw(sounds), change.between(5, 30))],
       ["sound", () => draw(sounds)],
       [
         "sound",
@@ -158,7 +168,7 @@ export function fitMusic(scenes: readonly Scene[]): Head {
   const examples = scenes.flatMap(({ kind, steps }) =>
     kind.includes("music")
       ? steps.slice(FIRST_MUSIC_STEP).map((features) => ({ features, label: "music" }))
-      : steps.map((features) => ({ features, label: "other" })),
+      : steps.map((features) => ({ features, label: "other", weight: kind === "speech" ? 2 : 1 })),
   );
-  return fit(examples, { hidden: 24, decay: 0.0005, steps: 4000 });
+  return fit(examples, { hidden: 32, decay: 0.0002, steps: 8000 });
 }

@@ -3,7 +3,7 @@ import { WINDOW_MS } from "../activity.ts";
 import { classify, type Head } from "../head.ts";
 
 /** Each step adds its log odds of music, less `doubt`, and no single step decides. */
-const MUSIC = { doubt: 2, maxStep: 3, start: 7, goneBelow: 0.3, goneSteps: 6 };
+const MUSIC = { doubt: 1, maxStep: 3, start: 7, goneBelow: 0.3, goneSteps: 6 };
 
 /** Decides when music starts and ends, from the steps of a `Texture`. */
 export class Music {

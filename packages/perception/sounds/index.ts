@@ -1,5 +1,6 @@
 export { Music } from "./background.ts";
 export { Episodes } from "./episodes.ts";
+export { LineSounds } from "./line.ts";
 export { Texture } from "./texture.ts";
 export { Tones } from "./tones.ts";
-export { emotionOf, isWordless, verdictOf } from "./verdicts.ts";
+export { emotionOf, isWordless, type VocalHeads, verdictOf } from "./verdicts.ts";

@@ -16,8 +16,8 @@ export class LineSounds {
     this.#music = new Music(musicHead, emit);
     this.#noise = new Noise(emit);
     this.#tones = new Tones((event) => {
-      // A tune can have a note that passes for a beep or a key.
-      if (!this.hasMusic) emit(event);
+      // A tune can have a note that passes for a beep.
+      if (event.type === "key_tone" || !this.hasMusic) emit(event);
     });
   }
 
@@ -27,9 +27,11 @@ export class LineSounds {
 
   /** Takes each window first, and returns silence in place of a tone. */
   withoutTones(window: Float32Array): Float32Array {
-    const texture = this.#texture.hear(window);
+    const kept = this.#tones.hear(window, this.#inSpeech) ? new Float32Array(window.length) : window;
+    // A tune may be made of pure tones, but a row of keys is no tune.
+    const texture = this.#texture.hear(this.#tones.holdsKey ? kept : window);
     if (texture) this.#music.hear(texture);
-    return this.#tones.hear(window, this.#inSpeech) ? new Float32Array(window.length) : window;
+    return kept;
   }
 
   /** Takes the level and the label of the window that `withoutTones` returned. */

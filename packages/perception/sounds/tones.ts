@@ -1,12 +1,12 @@
 import { levelDb } from "#audio";
 import { type KeyTone, LINE_RATE_HZ, SAMPLES_PER_MS, type Sound, VOICE_WINDOW } from "#core";
-import { decibels, powerSpectrum, sumOf } from "./spectrum.ts";
+import { analyser, decibels, sumOf } from "./spectrum.ts";
 
 const FRAME = 192;
 const HOP = 64;
 const HOP_MS = HOP / SAMPLES_PER_MS;
 const SIZE = 256;
-const spectrumOf = powerSpectrum(FRAME, SIZE);
+const spectrumOf = analyser(FRAME, SIZE);
 /** Lower bins hold mains hum, and no tone. */
 const FIRST_BIN = 4;
 const MIN_DB = -46;
@@ -53,7 +53,7 @@ const NO_PEAK = { hz: 0, power: 0 };
 const SILENT: Frame = { db: -100, power: 1, peaks: [NO_PEAK, NO_PEAK] };
 
 function analyse(samples: Float32Array): Frame {
-  const spectrum = spectrumOf(samples);
+  const spectrum = spectrumOf(samples).power;
   const power = sumOf(spectrum, FIRST_BIN - 2);
   return { db: decibels(power), power, peaks: [takePeak(spectrum), takePeak(spectrum)] };
 }
@@ -153,6 +153,10 @@ export class Tones {
 
   constructor(private readonly emit: (event: KeyTone | Sound) => void) {}
 
+  get holdsKey(): boolean {
+    return this.#keys.held !== undefined;
+  }
+
   /** Returns whether the window holds a tone, which must be kept from voice activity and from the recogniser. */
   hear(window: Float32Array, inSpeech: boolean): boolean {
     this.#samples.copyWithin(0, VOICE_WINDOW).set(window, FRAME - HOP);
@@ -165,7 +169,7 @@ export class Tones {
       if (key) this.emit({ type: "key_tone", key });
       if (this.#beeps.hear(frame)) this.emit({ type: "beep" });
       if (isPure(frame)) pureFrames++;
-      isTone ||= this.#keys.held !== undefined || this.#beeps.toneMs >= (inSpeech ? SILENCING.inSpeechMs : BEEP.minMs);
+      isTone ||= this.holdsKey || this.#beeps.toneMs >= (inSpeech ? SILENCING.inSpeechMs : BEEP.minMs);
     }
     return isTone || (!inSpeech && pureFrames >= 2);
   }

@@ -2,8 +2,16 @@ import { EMOTIONS, type Sound } from "#core";
 import { classify, type Head } from "../head.ts";
 
 /** The least probability for a token. A false one is worse than a missed one. */
-const SURE = { ofSound: 0.5, ofEmotion: 0.6 };
+const SURE = { ofSound: 0.5, ofEmotion: 0.5 };
 const TOKENS = ["laugh", "sigh", "cough"] as const;
+/** A lost word is worse than a stray one, and words that the recogniser is sure of take more evidence still. */
+const WORDLESS = { below: 0.3, sureBelow: 0.12, sureFrom: 0.8 };
+
+/** One head tells speech from all other sounds, and another tells those apart. */
+export interface VocalHeads {
+  speech: Head;
+  kind: Head;
+}
 
 /** What the encoder's summary of a clip says of it. */
 export interface Verdict {
@@ -18,10 +26,12 @@ function probabilities(head: Head, summary: Float32Array): (label: string) => nu
 }
 
 /** Breaths, sneezes, a cleared throat and other noises are told from speech too, but have no token. */
-export function verdictOf(head: Head, summary: Float32Array): Verdict {
-  const of = probabilities(head, summary);
-  const type = TOKENS.find((token) => of(token) > SURE.ofSound);
-  return { speech: of("speech"), sound: type && { type } };
+export function verdictOf(heads: VocalHeads, summary: Float32Array): Verdict {
+  const speech = probabilities(heads.speech, summary)("speech");
+  if (1 - speech <= SURE.ofSound) return { speech };
+  const of = probabilities(heads.kind, summary);
+  const type = TOKENS.find((token) => (1 - speech) * of(token) > SURE.ofSound);
+  return { speech, sound: type && { type } };
 }
 
 export function emotionOf(head: Head, summary: Float32Array): (typeof EMOTIONS)[number] | undefined {
@@ -29,7 +39,7 @@ export function emotionOf(head: Head, summary: Float32Array): (typeof EMOTIONS)[
   return EMOTIONS.find((label) => of(label) > SURE.ofEmotion);
 }
 
-/** Whether a clip's words were made up for a sound. Words that the recogniser is sure of take more evidence. */
+/** Whether a clip's words were made up for a sound. */
 export function isWordless({ speech }: Verdict, confidence: number): boolean {
-  return speech < (confidence > 0.8 ? 0.2 : 0.45);
+  return speech < (confidence > WORDLESS.sureFrom ? WORDLESS.sureBelow : WORDLESS.below);
 }
