@@ -25,6 +25,8 @@ const HOW = "shipped weights, streamed";
 const ASTERISK = { music: "/usr/share/asterisk/moh", prompts: "/usr/share/asterisk/sounds/en" };
 /** The prompts that are not speech. */
 const SOUND_EFFECTS = /beep|2tone|monkeys|confbridge-(join|leave)\./;
+/** Each recording has its own clock, and voice activity costs less in a batch. */
+const AT_ONCE = 32;
 const HOLD_SAMPLES = 5 * LINE_RATE_HZ;
 
 type Recording = { audio: string; label: string; samples: Float32Array };
@@ -41,15 +43,18 @@ async function stream(
   recordings: Recording[],
   kind: "open" | "yes_no" = "open",
 ) {
-  const all = [];
-  for (const { audio, label, samples } of recordings) {
+  const one = async ({ audio, label, samples }: Recording) => {
     const events: Heard[] = [];
     for await (const event of hear(speech, samples, { expected: { kind } })) events.push(event);
     const turns = events.flatMap((event) => (event.type === "speak_end" && event.text ? [event.text] : []));
     const tokens = events.map(({ type }) => type).filter((type) => VOCAL_TOKENS.includes(type));
     const emotions = events.flatMap((event) => (event.type === "emotion" ? [event.label] : []));
     show(`${audio}: ${[...tokens, ...emotions].map((token) => `<${token}> `).join("")}${turns.join(" | ")}`);
-    all.push({ was: label, events, turns, tokens, emotions });
+    return { was: label, events, turns, tokens, emotions };
+  };
+  const all = [];
+  while (all.length < recordings.length) {
+    all.push(...(await Promise.all(recordings.slice(all.length, all.length + AT_ONCE).map(one))));
     progress(all.length, recordings.length);
   }
   return all;
