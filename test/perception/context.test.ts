@@ -17,13 +17,13 @@ async function turnsIn(audio, context) {
 const textOf = async (audio, context) => (await turnsIn(audio, context)).map(({ text }) => text).join(" ");
 
 test.each(["vocabulary", "recent"])("a name in the %s is written as it is there", async (list) => {
-  const audio = spoken("I would like to see Doctor Kowalczyk.");
-  expect(await textOf(audio, {})).not.toContain("Kowalczyk");
-  expect(await textOf(audio, { [list]: ["Dr. Kowalczyk"] })).toContain("Kowalczyk");
+  const audio = spoken("I would like to see Doctor Lindqvist.");
+  expect(await textOf(audio, {})).not.toContain("Lindqvist");
+  expect(await textOf(audio, { [list]: ["Dr. Lindqvist"] })).toContain("Lindqvist");
 });
 
 test("a vocabulary puts no words into speech or noise that lacks them", async () => {
-  const vocabulary = ["Kowalczyk", "Tabor", "Brook", "Sundance", "Evelyn", "metformin"];
+  const vocabulary = ["Lindqvist", "Tabor", "Brook", "Sundance", "Evelyn", "metformin"];
   const text = "I would like to book a table for Sunday evening.";
   expect(await textOf(spoken(text), { vocabulary })).toBe(text);
   const hiss = Float32Array.from({ length: 16_000 }, (_, i) => 0.2 * Math.sin(i * i));
@@ -34,7 +34,7 @@ test.each([
   ["digits", "Five.", "5"],
   ["digits", "Four one five, double five, oh two.", "4155502"],
   ["spelling", "M-A-R-T-I-N", "MARTIN"],
-  ["email", "It's mary dot jones at gmail dot com.", "mary.jones@gmail.com"],
+  ["email", "It's mary dot smith at gmail dot com.", "mary.smith@gmail.com"],
   ["money", "A hundred and twenty dollars.", 120],
 ])("%s: %j comes out as %j, with a confidence", async (kind, text, value) => {
   const turns = await turnsIn(spoken(text), { expected: { kind } });

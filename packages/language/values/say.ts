@@ -37,6 +37,11 @@ function sayDigits(digits: string): string {
   return spoken.join(" ") === digitWords(digits) ? usual : [...digits].join(" ");
 }
 
+function saySpelling(spelled: string): string {
+  const runs = spelled.match(/\p{L}+|\d+/gu) ?? [];
+  return runs.map((run) => [...run].join(/\d/.test(run) ? " " : "-")).join(", ");
+}
+
 /** A value as it is written in a transcript, in a form that `readAloud` says properly. One not in its kind's form is left as it is. */
 export function sayValue(value: Value, kind: ValueKind, { past = false }: { past?: boolean | undefined } = {}): string {
   if (typeof value === "boolean") return value ? "yes" : "no";
@@ -46,11 +51,7 @@ export function sayValue(value: Value, kind: ValueKind, { past = false }: { past
   if (kind === "money" && isQuantity) return sayMoney(Number(value));
   if (kind === "date") return sayDate(text, past);
   if (kind === "time") return sayTime(text);
-  if (kind === "spelling")
-    return text
-      .split(" ")
-      .map((word) => [...word.replaceAll("-", "")].join("-"))
-      .join(", ");
+  if (kind === "spelling") return saySpelling(text);
   return kind === "digits" ? sayDigits(text) : text;
 }
 

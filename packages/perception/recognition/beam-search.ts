@@ -3,7 +3,7 @@ import { Branch, type Decode, END_TOKEN } from "./token-tree.ts";
 /** A wrong guess costs a fraction of a pass, so after the draft has been wrong once, less of it is tried at a time. */
 const MAX_LATER_GUESSES = 6;
 /** No bias makes up for a token that is this much less likely than the best. */
-const REACH = 12;
+const REACH = 14;
 
 /** What the conversation makes of a hypothesis so far. */
 export interface Leaning {

@@ -6,9 +6,9 @@ import { type Pieces, WordList } from "./word-list.ts";
 
 /**
  * A term is forgiven this much of what its tokens cost, in log probability: more for a long one, which sounds like
- * little else. It never gets more than it cost, so a term cannot beat words that the audio plainly holds.
+ * little else. It always pays a share, so a term cannot beat words that the audio plainly holds.
  */
-const REFUND = { base: 1, perLetter: 0.5, most: 8 };
+const REFUND = { base: 1, perLetter: 1, most: 12, share: 0.8 };
 /** Leaving dictation costs more than staying out of it, so "can I speak to someone" is still heard as it is. */
 const PENALTY = { leave: 3, aside: 1, stay: 0.5 };
 const MAX_CACHED_LISTS = 64;
@@ -71,8 +71,12 @@ class Steered implements Leaning {
   #biasOfWord(isFinished: boolean): number {
     const { word, steering } = this;
     if (!word) return 0;
-    const isTerm = steering.terms.some((list) => list.has(word, isFinished));
-    const refund = isTerm ? Math.min(this.cost, REFUND.base + REFUND.perLetter * word.length, REFUND.most) : 0;
+    // A word that has come once is cheap already, and would go on repeating if it were cheaper.
+    const isTerm =
+      steering.terms.some((list) => list.has(word, isFinished)) && !` ${this.before.text}`.includes(` ${word} `);
+    const refund = isTerm
+      ? Math.min(this.cost * REFUND.share, REFUND.base + REFUND.perLetter * word.length, REFUND.most)
+      : 0;
     if (this.#isDictated(isFinished)) return refund;
     if (this.before.astray) return refund - PENALTY.stay;
     return refund - (steering.asides.has(word, isFinished) ? PENALTY.aside : PENALTY.leave);
