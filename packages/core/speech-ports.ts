@@ -7,6 +7,9 @@ export const SAMPLES_PER_MS = LINE_RATE_HZ / 1000;
 /** Voice activity is judged on windows of this many samples (32 ms). */
 export const VOICE_WINDOW = 256;
 
+/** How many windows last this long. */
+export const windowsIn = (ms: number) => Math.round((ms * SAMPLES_PER_MS) / VOICE_WINDOW);
+
 export interface VoiceDetector {
   open(): VoiceStream;
 }

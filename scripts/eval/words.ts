@@ -13,7 +13,7 @@ const DECOYS =
   Yarborough Zelinsky Chex Sabine Mane Carr Dex Tate Noah Hy Yates Thane`.split(/\s+/);
 
 /** Substitutions, insertions and deletions. Each distinct word becomes one character for the edit distance. */
-function wordErrors(reference: readonly string[], heard: readonly string[]): number {
+export function wordErrors(reference: readonly string[], heard: readonly string[]): number {
   const vocabulary = [...new Set([...reference, ...heard])];
   const spell = (words: readonly string[]) =>
     words.map((word) => String.fromCharCode(vocabulary.indexOf(word))).join("");

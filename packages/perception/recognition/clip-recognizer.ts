@@ -10,12 +10,11 @@ import {
   type Transcriber,
   type Transcript,
   VOICE_WINDOW,
+  windowsIn,
 } from "#core";
 import { comparableWords } from "#language";
 import { WINDOW_MS } from "../activity.ts";
 import { joined } from "./overlap.ts";
-
-const windowsIn = (ms: number) => Math.round(ms / WINDOW_MS);
 
 /** Voice activity starts late, so a clip reaches back before it. */
 const LEAD_IN = windowsIn(500);
