@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { limitsIn, purposeOf, reportOf, sleep } from "#core";
+import { limitsIn, purposeOf, reportOf, resultSchemaInput, sleep } from "#core";
 import { errandCall, INTRODUCTION, talkingCall } from "../support/errand-call.ts";
 
 const OWNER = { owner: { to: { number: "+14155550177" }, warm: true } };
@@ -246,4 +246,12 @@ test("a question that no fact answers goes to the owner as it was put, and a boo
   );
   await call.tell("Okay, you're booked for Tuesday at 9:30.");
   expect(call.report()).toMatchObject({ status: "done", notes: { fields: { date: "2027-03-02", time: "09:30" } } });
+});
+
+test.each([
+  [{ price: "number" }, /needs "properties"/],
+  [{ properties: { price: { type: "money" } } }, /money/],
+  [{ properties: { price: { $ref: "https://example.com/price" } } }, /ref/],
+])("the result schema %j is refused", (schema, problem) => {
+  expect(resultSchemaInput.safeParse(schema).error.issues[0].message).toMatch(problem);
 });

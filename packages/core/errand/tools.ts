@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { valueAt } from "#language";
+import { causeOf } from "../cause.ts";
 import type { Errand } from "../errand.ts";
+import type { Json } from "../events.ts";
 
 export const ERRAND_TOOL = { note: "take_note", acceptOffer: "accept_offer", askOwner: "ask_owner" } as const;
 export const TODO_TOOL = "todo";
@@ -9,6 +11,22 @@ export const OWNER = "owner";
 
 export type ErrandTools = Map<string, { description: string; schema: z.ZodType }>;
 
+/** A result is noted bit by bit, so no field is required. */
+function fieldsSchemaOf(resultSchema: Json): z.ZodType {
+  const properties = valueAt(resultSchema, "properties");
+  if (typeof properties !== "object" || !properties) throw new Error('it needs "properties", with one for each field');
+  return z.fromJSONSchema({ ...(resultSchema as object), type: "object", required: [], additionalProperties: false });
+}
+
+/** The JSON Schema of a task's result, checked before anything is dialled. */
+export const resultSchemaInput = z.record(z.string(), z.json()).superRefine((schema, context) => {
+  try {
+    z.toJSONSchema(fieldsSchemaOf(schema));
+  } catch (error) {
+    context.addIssue({ code: "custom", message: `"resultSchema" cannot be used: ${causeOf(error)}.` });
+  }
+});
+
 const made = new WeakMap<Errand, ErrandTools>();
 
 /** The tools of an outbound call. The log is the record of a note and of an acceptance, so those have nothing to run. */
@@ -16,9 +34,7 @@ export function errandTools(errand: Errand): ErrandTools {
   const known = made.get(errand);
   if (known) return known;
   const term = z.union([z.number(), z.boolean(), z.string()]);
-  const fields = valueAt(errand.resultSchema, "properties")
-    ? z.fromJSONSchema({ ...(errand.resultSchema as object), required: [], additionalProperties: false })
-    : z.record(z.string(), z.json());
+  const fields = errand.resultSchema ? fieldsSchemaOf(errand.resultSchema) : z.record(z.string(), z.json());
   const tools: ErrandTools = new Map();
   tools.set(ERRAND_TOOL.note, {
     description: "Note reference numbers, by what they are for, and fields of the result, as soon as you hear them.",
