@@ -30,6 +30,9 @@ const messages = (kind: string) => `${of(kind).filter(({ gotMessage }) => gotMes
 const delays = of("person")
   .flatMap(({ delayMs }) => delayMs ?? [])
   .sort((a, b) => a - b);
-console.log(`Right: ${share(results)} (${kinds.map((kind) => `${kind} ${share(of(kind))}`).join(", ")})`);
+console.log(
+  `Right when the agent first acts: ${share(results)} (${kinds.map((kind) => `${kind} ${share(of(kind))}`).join(", ")})`,
+);
+console.log(`Right in the end: ${results.filter(({ by, settled }) => by === settled).length}/${results.length}`);
 console.log(`Given the voicemail message: people ${messages("person")}, voicemail ${messages("voicemail")}`);
 console.log(`A person is answered after ${delays[delays.length >> 1]} ms at the median, on the virtual clock`);

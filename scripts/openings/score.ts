@@ -33,6 +33,8 @@ export interface Opening {
 export interface Outcome {
   /** Who the agent took it for when it first spoke, pressed a key or gave up, or else at the end. */
   verdict: AnsweredBy | undefined;
+  /** Who it took it for in the end, after any correction. */
+  settled: AnsweredBy | undefined;
   gotMessage: boolean;
   /** From the end of the opening to the agent's first sound. */
   delayMs: number | undefined;
@@ -76,6 +78,7 @@ export async function tryOpening(speech: Speech, opening: Opening): Promise<Outc
   const firstSoundMs = farEnd.audibleAtMs[0];
   return {
     verdict: verdictOf(log),
+    settled: log.findLast((event) => event.type === "answered")?.by,
     gotMessage: log.some((event) => event.type === "utterance" && event.text === MESSAGE),
     delayMs: firstSoundMs && firstSoundMs - endMs,
     heard: log

@@ -1,145 +1,111 @@
-# What a call may open with, by who answered. A model wrote and labelled them, before the classifier existed.
-# Nothing is tuned on these. Each is a list of sounds, as in a company's file. The voices take turns.
+# What a call may open with, by who answered. A model wrote and labelled them, and nothing is tuned on them.
+# Each is a list of sounds, as in a company's file. The voices take turns.
 person:
-  - ["Hello."]
-  - ["Yes, hello?"]
-  - ["This is Kevin."]
-  - ["Good afternoon."]
-  - ["Speaking."]
-  - ["Who's calling, please?"]
-  - ["Harbor View Hotel, reservations, Elena speaking."]
-  - [
-      "Thanks for calling Green Valley Veterinary Hospital, where your pets come first, this is Tasha, how can I help you?",
-    ]
-  - ["Customer service, this is Daniel, may I have your first and last name?"]
-  - ["Doctor Patel's office."]
-  - ["Hi there, sorry about the wait, what can I get for you?"]
-  - ["Pharmacy, can I help you?"]
-  - ["Hello, hang on, let me turn the radio down.", { pauseMs: 900 }, "Okay, who is it?"]
-  - ["Hi, I just saw I missed a call from this number."]
-  - ["No, he's not available at the moment, would you like to leave a message?"]
-  - ["Good evening, you're through to Amy at Lakeside Insurance, calls are recorded for training, how can I assist?"]
-  - ["Joe's Garage, Joe here."]
-  - ["Yep."]
-  - ["Hello, this is Linda's phone, her husband speaking."]
-  - ["I'm in a meeting, can you make it quick?"]
-  - ["Accounts payable."]
-  - ["Morning, Baker and Sons, are you calling about an order?"]
-  - ["Hello?", { pauseMs: 700 }, "I can't hear you."]
-  - ["Technical support, my name is Omar, and my agent number is four two seven. What seems to be the problem?"]
+  - ["Hi."]
+  - ["Hello, who's this?"]
+  - ["Rachel Owens."]
+  - ["Yeah, this is Ben."]
+  - ["Good morning, Fairfield Library."]
+  - ["Thank you for calling Summit Auto, this is Derek, what can I do for you today?"]
+  - ["Sunrise Bakery, what would you like?"]
+  - ["Claims, this is Yolanda."]
+  - ["Hello, you've reached Frank, go ahead."]
+  - ["Hi, sorry, one second, the dog's barking."]
+  - ["City water department, how may I assist you?"]
+  - ["Mom's not home, who's calling?"]
+  - ["Thank you for waiting, my name is Grace. Could I get your policy number?"]
+  - ["Hey there."]
+  - ["Security desk, Officer Lane."]
+  - ["Hi, we're about to close, but I can take a quick question."]
+  - ["Welcome to the Grand Hotel, this is Pierre, how may I direct your call?"]
+  - ["Yes? What do you want?"]
+  - ["Radiology."]
+  - ["Hello, Sandra speaking, I'm covering for Jim today."]
 voicemail:
   - [
-      { audio: "asterisk:vm-theperson" },
-      { audio: "asterisk:digits/4" },
-      { audio: "asterisk:digits/1" },
-      { audio: "asterisk:digits/7" },
+      { audio: "asterisk:vm-extension" },
+      { audio: "asterisk:digits/3" },
+      { audio: "asterisk:digits/8" },
       { audio: "asterisk:vm-isunavail" },
-      { audio: "asterisk:vm-intro" },
       { audio: "asterisk:beep" },
     ]
+  - [{ audio: "asterisk:vm-intro" }, { pauseMs: 500 }, { audio: "asterisk:beep" }]
+  - [{ audio: "asterisk:vm-nobodyavail" }, { audio: "asterisk:please-try-call-later" }]
   - [
-      { audio: "asterisk:vm-theperson" },
-      { audio: "asterisk:digits/2" },
-      { audio: "asterisk:digits/9" },
-      { audio: "asterisk:vm-isonphone" },
-      { audio: "asterisk:beep" },
-    ]
-  - [{ audio: "asterisk:vm-leavemsg" }, { audio: "asterisk:vm-intro" }, { audio: "asterisk:beep" }]
-  - [
-      "Hello, you have reached Patricia Gomez. I'm unable to take your call. Leave your name, number, and a brief message, and I will get back to you as soon as possible.",
-      { pauseMs: 800 },
+      "Hi, you've reached Olivia. I can't pick up at the moment, but leave a message and I'll get back to you.",
+      { pauseMs: 900 },
       beep,
     ]
-  - ["Hey, this is Mike, leave a message.", beep]
-  - ["Hello!", { pauseMs: 450 }, "Nobody's home right now, so please speak after the beep.", beep]
-  - ["The mailbox is full and cannot accept any messages at this time. Goodbye."]
   - [
-      "Your call has been forwarded to an automatic voice message system.",
+      "This is the office of Warren and Associates. Nobody is in at the moment. Please leave your name and telephone number.",
+      beep,
+    ]
+  - [
+      "Hey guys, it's Chris.",
+      { pauseMs: 400 },
+      "I'm traveling this week, so send me an email, or leave one after the beep.",
+      beep,
+    ]
+  - ["The person you are trying to reach has a mailbox that is full. Please try again later."]
+  - [
+      "Sorry we missed your call. Our hours are eight to six. Leave a brief message, and a member of our team will be in touch.",
       { pauseMs: 600 },
-      "Six five zero, five five five, zero one nine nine, is not available.",
-      { pauseMs: 500 },
-      "When you have finished recording, you may hang up, or press one for more options.",
       beep,
     ]
   - [
-      "Thanks for calling Bloom Florist. We're closed for the holiday, and will reopen on Tuesday. Leave us a message and we'll return your call.",
-    ]
-  - [
-      "Hi, it's Beth. I'm out of the office until March third. For anything urgent, email my colleague. Otherwise, wait for the tone.",
+      "Eight one eight, five five five, zero one four four, can't take your call now. At the tone, record your message. To leave a callback number, press five.",
       beep,
     ]
-  - ["Sorry, we can't get to the phone. We'll ring you back.", { pauseMs: 700 }, beep]
+  - ["Hi, it's Karen, I'm not able to answer the phone. Talk soon.", { pauseMs: 500 }, beep]
+  - ["You've got Dave's voicemail. You know the drill.", beep]
   - [
-      "Welcome to the messaging service. The person you have called is unavailable. Please leave a message after the tone.",
+      "Thank you for calling the school attendance line. Please leave your child's name and the reason for the absence.",
       beep,
     ]
-  - ["It's Tom. Do your thing.", { pauseMs: 300 }, beep]
-  - ["You have reached the voicemail of the claims department. Please include your claim number in your message.", beep]
-  - [
-      "Hi, you've called Nina and Paul. We're probably out in the garden. Tell us who you are and we'll call back.",
-      beep,
-    ]
-  - ["The subscriber you have dialed is not available. Please try your call again later."]
+  - ["We are sorry, no one is available to take your call. Please leave a message."]
+  - ["Good day, this is Doctor Hill. I'm with a patient. Please leave your details and I will phone you back.", beep]
 menu:
-  - [{ audio: "asterisk:basic-pbx-ivr-main" }]
-  - [{ audio: "asterisk:dir-intro" }]
-  - [{ audio: "asterisk:conf-getconfno" }]
-  - [{ audio: "asterisk:privacy-prompt" }]
-  - [{ audio: "asterisk:conf-usermenu" }]
-  - [{ audio: "asterisk:dir-instr" }]
+  - [{ audio: "asterisk:agent-pass" }]
+  - [{ audio: "asterisk:conf-getpin" }]
+  - [{ audio: "asterisk:vm-opts" }]
+  - [{ audio: "asterisk:followme/options" }]
+  - [{ audio: "asterisk:vm-enter-num-to-call" }]
+  - ["Welcome to Sky Mobile. To top up, press one. To check your balance, press two. For anything else, press three."]
   - [
-      "Thanks for calling First Street Bank. For balances and recent transactions, press one. To report a lost card, press two. For all other questions, press zero.",
+      "Thank you for calling the county clerk.",
+      { pauseMs: 900 },
+      "For marriage licenses, press one. For property records, press two.",
     ]
-  - ["Hello, and welcome to Metro Transit.", { pauseMs: 800 }, "Press one for schedules. Press two for lost and found."]
-  - ["Welcome to Parcel Express. Briefly describe what you need. For example, track a package, or schedule a pickup."]
-  - ["If you know your party's extension, please dial it now. Otherwise, stay on the line for the operator."]
-  - ["Are you calling about an existing reservation? Please say yes or no."]
-  - [
-      "You've reached Corner Pharmacy. To refill a prescription, press one. For store hours, press two. To speak to the pharmacist, press three.",
-    ]
-  - ["To get started, please say or enter the phone number on your account."]
-  - ["Main menu. Please choose from the following options. Say claims, payments, or roadside assistance."]
-  - [
-      "Good morning. Calls may be monitored.",
-      { pauseMs: 1000 },
-      "If you are a new customer, press one. If you already have an account, press two.",
-    ]
-  - ["Hi, I'm Ava, your virtual agent. I can understand full sentences. How can I help you today?"]
+  - ["Thanks for calling Home Supply. Which department would you like? You can say paint, lumber, or garden."]
+  - ["Please have your card ready. Using your telephone keypad, enter the sixteen digit number."]
+  - ["Hello. For service in English, press one. For French, press two."]
+  - ["Our options have recently changed. If you are a doctor's office, press one. If you are a patient, press two."]
+  - ["Hi, you've reached the automated booking system for Coast Rail. Where would you like to travel?"]
+  - ["To report a gas leak, press one now. Otherwise, please listen to the following choices."]
 screener:
-  - [
-      "Hi, I'm a Google virtual calling assistant recording this call for the person you're trying to reach. Can you say what you're calling about?",
-    ]
-  - ["The person you are calling is screening their calls. Please say your name and the purpose of your call."]
-  - ["Hi. If you say your name and why you're calling, I'll check whether they can pick up."]
-  - ["Please state your name after the tone, and Google Voice will try to connect you.", beep]
-  - ["Calls to this number are being screened by Call Guardian. Please announce yourself, and then press the hash key."]
-  - ["You've reached a smart call blocker. Who is calling, and what is this regarding?"]
-  - [
-      "I'm using an automated service to convert your voice to text. If you want to continue, say who you are and why you are calling.",
-    ]
+  - ["Hello. The person you are calling uses call screening. Tell me who you are and what you need."]
+  - ["Before I connect you, please say your name and the company you're calling from."]
+  - ["This line is protected against robocalls. State your name, and I'll see if they're free."]
+  - ["Hi, I'm an assistant answering calls for this number. What's the reason for your call?"]
+  - ["Please record your name after the beep, and hold while we announce your call.", beep]
+  - ["The number you are calling does not take unidentified callers. Say your name to continue."]
 hold:
-  - [{ audio: "asterisk:queue-youarenext" }, { musicMs: 8000, audio: "asterisk:manolo_camp-morning_coffee" }]
-  - [{ audio: "asterisk:tt-allbusy" }, { musicMs: 6000, audio: "asterisk:reno_project-system" }]
-  - [{ musicMs: 12000, audio: "asterisk:macroform-the_simplicity" }]
   - [
-      { musicMs: 6000, audio: "asterisk:reno_project-system" },
-      { audio: "asterisk:queue-thankyou" },
-      { musicMs: 6000, audio: "asterisk:reno_project-system" },
+      { audio: "asterisk:queue-thereare" },
+      { audio: "asterisk:digits/3" },
+      { audio: "asterisk:queue-callswaiting" },
+      { musicMs: 5000, audio: "asterisk:macroform-cold_day" },
     ]
+  - [{ musicMs: 10000, audio: "asterisk:manolo_camp-morning_coffee" }]
+  - [{ musicMs: 10000, audio: "asterisk:reno_project-system" }]
+  - [{ audio: "asterisk:one-moment-please" }, { musicMs: 6000, audio: "asterisk:macroform-robot_dity" }]
+  - [{ audio: "asterisk:conf-waitforleader" }, { musicMs: 6000, audio: "asterisk:macroform-cold_day" }]
+  - ["We're sorry to keep you waiting. An adviser will be with you as soon as possible.", { musicMs: 4000 }]
+  - ["All lines are currently busy. Please hold."]
   - [
-      { audio: "asterisk:queue-holdtime" },
-      { audio: "asterisk:digits/5" },
-      { audio: "asterisk:queue-minutes" },
-      { musicMs: 5000, audio: "asterisk:manolo_camp-morning_coffee" },
+      "Thanks for calling Apex. Please remain on the line, and the next available technician will assist you.",
+      { musicMs: 4000 },
     ]
-  - [{ audio: "asterisk:priv-introsaved" }]
-  - ["Please wait while we connect your call.", { musicMs: 6000 }]
-  - ["Our team members are all busy at the moment. Someone will be with you shortly.", { musicMs: 6000 }]
-  - ["Thank you for your patience. Calls are answered in the order that they are received."]
-  - [
-      { musicMs: 5000 },
-      "Ask about our spring sale on tires and brakes, now through the end of April.",
-      { musicMs: 6000 },
-    ]
-  - ["There are three people ahead of you in the queue. Please don't hang up.", { musicMs: 4000 }]
-  - ["Doctor's office, please hold.", { musicMs: 8000 }]
+  - ["You are number two in the queue.", { musicMs: 4000 }]
+  - [{ musicMs: 4000 }, "Our mobile app makes it easy to track your order, any time, anywhere.", { musicMs: 4000 }]
+  - ["Your call is being transferred. Please wait."]

@@ -22,6 +22,10 @@ export const DECISIVE = 3;
 const MACHINE_CUES: Record<Machine, readonly (readonly [RegExp, number])[]> = {
   screener: [
     [
+      /(?<!\bleave (?:me |us )?)\byour name\b(?: \w+){0,8} (?:try to connect|put you through|reason for|why you)\b|\bvoice (?:in)?to text\b/,
+      7,
+    ],
+    [
       /\bscreen(?:ing|ed|er|s)\b|\bassistant answering\b|\bcall(?:ing)? (?:assistant|blocker|protect)|\b(?:unknown|unidentified) call/,
       7,
     ],

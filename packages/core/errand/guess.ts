@@ -1,5 +1,5 @@
 import type { AnsweredBy } from "../errand.ts";
-import { cuesIn, DECISIVE } from "./cues.ts";
+import { cuesIn, DECISIVE, mailboxIn } from "./cues.ts";
 
 /** What is known of the far end when it stops speaking. */
 export interface Hearing {
@@ -25,7 +25,7 @@ export interface Guess {
 }
 
 /** The less the words show, the longer a recording gets to go on. Its pauses are mostly under a second. */
-const QUIET_MS = { asked: 400, greeted: 700, plain: 1100, doubtful: 2500, musicEnd: 3200 };
+const QUIET_MS = { asked: 400, greeted: 950, plain: 1400, doubtful: 2500, musicEnd: 3200 };
 
 const person = (quietMs: number): Guess => ({ party: "person", quietMs });
 
@@ -53,6 +53,8 @@ export function guessOf(hearing: Hearing): Guess {
   if (last.serves && (cues.serves || party !== undefined)) return person(QUIET_MS.asked);
   const picksUp = last.greets || /\bhello\W*$/i.test(latest) || (hearing.recording && !beep && last.weight === 0);
   if (party === "voicemail" && picksUp) return person(QUIET_MS.asked);
+  // A mailbox offers keys too, and its beep settles the matter.
+  if (beep && cues.machine !== "screener" && mailboxIn(words) === "open") return { party: "voicemail", quietMs: 0 };
   if (cues.weight >= DECISIVE) {
     const isAside = party === "hold" && cues.machine === "menu" && cues.options === 1 && cues.weight === DECISIVE;
     return { party: isAside ? "hold" : cues.machine, quietMs: 0 };

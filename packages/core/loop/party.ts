@@ -16,8 +16,8 @@ const QUIET_MS = {
   /** A menu pauses between its options for less. */
   menuChoice: 1500,
   screenerReply: 900,
-  /** A person may pick up and say nothing until they are spoken to. Music can take 5 s to be recognised. */
-  firstWords: 6000,
+  /** A person may pick up and say nothing until they are spoken to. Soft music can take 7 s to be recognised. */
+  firstWords: 8000,
   messageAfterBeep: 500,
   messageWithoutBeep: 4000,
   /** Silence counts as hold: soon after a person has announced it, and later after a machine or a "one moment". */
