@@ -1,17 +1,9 @@
 import { join } from "node:path";
-import type { Expectation } from "#language";
 import { DEFAULT_TURN_LIMITS, finalityOf, patienceMs, TURN_MODEL, type TurnModel } from "#perception";
 import { hear, type Speech } from "#runtime";
 import { percentile } from "../bench/measure.ts";
 import { fitPause } from "../training/turns-fit.ts";
-import {
-  callerTurns,
-  mapTurns,
-  NOT_KNOWN,
-  type PausedTurn,
-  pausesOf,
-  type SpokenTurn,
-} from "../training/turns-pauses.ts";
+import { callerTurns, mapTurns, type PausedTurn, pausesOf, type SpokenTurn } from "../training/turns-pauses.ts";
 import { type Evaluate, type Figure, share } from "./figure.ts";
 
 const TARGET_RATIO = 0.5;
@@ -36,14 +28,14 @@ function timerMs(turns: readonly PausedTurn[], cutIns: number): number {
   return (longest.sort((a, b) => b - a)[cutIns] ?? 0) + WINDOW_MS;
 }
 
-function decided(turn: Turn, expected: Expectation, model: TurnModel): Outcome {
-  const waitAt = (pause = turn.pauses.at(-1)) =>
-    pause ? patienceMs({ ...pause, expected }, DEFAULT_TURN_LIMITS, model) : 0;
+function decided(turn: Turn, model: TurnModel): Outcome {
+  const waitAt = (pause = turn.pauses.at(-1)) => (pause ? patienceMs(pause, DEFAULT_TURN_LIMITS, model) : 0);
   const cutIn = innerPauses(turn).some((pause) => waitAt(pause) <= pause.lastedMs);
   return { waitMs: waitAt(), cutIn, text: turn.pauses.at(-1)?.text ?? "" };
 }
 
-async function streamed(speech: Speech, turn: Turn, expected: Expectation): Promise<Outcome> {
+async function streamed(speech: Speech, turn: Turn): Promise<Outcome> {
+  const { expected } = turn;
   const ends: { atMs: number; text: string }[] = [];
   for await (const event of hear(speech, turn.samples, { expected })) if (event.type === "speak_end") ends.push(event);
   const spokenMs = turn.pauses.at(-1)?.atMs ?? 0;
@@ -84,35 +76,33 @@ function voiceFigure(turns: readonly PausedTurn[]): Figure {
 export const evaluate: Evaluate = async ({ corpus, speech, progress, show }) => {
   const spoken = await callerTurns(join(corpus, "calls"));
   let done = 0;
-  const tick = () => progress(++done, 3 * spoken.length);
-  const heard = await mapTurns(spoken, async (turn) => ({ ...turn, ...(await pausesOf(speech, turn)) }), tick);
-  const turns = heard.filter(({ pauses }) => pauses.length > 0);
+  const tick = () => progress(++done, 4 * spoken.known.length);
+  const listenTo = async (turns: SpokenTurn[]) => {
+    const heard = await mapTurns(turns, async (turn) => ({ ...turn, ...(await pausesOf(speech, turn)) }), tick);
+    return heard.filter(({ pauses }) => pauses.length > 0);
+  };
+  const [known, unknown] = [await listenTo(spoken.known), await listenTo(spoken.unknown)];
 
   // The voice's head has heard no call, so only the other is trained again.
   const { voice } = TURN_MODEL;
-  const speakers = [...new Set(turns.map(({ speaker }) => speaker))];
-  const modelWithout = (left: string) => {
-    const others = turns.filter(({ speaker }) => speaker !== left);
-    return { voice, pause: fitPause(others, voice) };
-  };
-  const models = new Map(speakers.length > 1 ? speakers.map((speaker) => [speaker, modelWithout(speaker)]) : []);
+  const speakers = [...new Set(known.map(({ speaker }) => speaker))];
+  const folds = (speakers.length > 1 ? speakers : []).map((left) => {
+    const others = [...known, ...unknown].filter(({ speaker }) => speaker !== left);
+    return { left, model: { voice, pause: fitPause(others, voice) } };
+  });
 
   const figures: Figure[] = [];
-  for (const [condition, expectedOf] of [
-    ["question known", (turn: Turn) => turn.expected],
-    ["question not known", () => NOT_KNOWN],
-  ] as const) {
-    const heldOut = turns.flatMap((turn) => {
-      const model = models.get(turn.speaker);
-      return model ? decided(turn, expectedOf(turn), model) : [];
-    });
+  for (const [condition, turns] of Object.entries({ "question known": known, "question not known": unknown })) {
+    const heldOut = folds.flatMap(({ left, model }) =>
+      turns.filter(({ speaker }) => speaker === left).map((turn) => decided(turn, model)),
+    );
     if (heldOut.length > 0) {
       figures.push(figureOf(`${condition}, cross-validated over ${speakers.length} speakers`, turns, heldOut));
     }
-    const shipped = await mapTurns(turns, (turn) => streamed(speech, turn, expectedOf(turn)), tick);
+    const shipped = await mapTurns(turns, (turn) => streamed(speech, turn), tick);
     figures.push(figureOf(`${condition}, shipped weights, streaming`, turns, shipped));
     for (const { waitMs, cutIn, text } of shipped)
-      show(`${condition}\t${waitMs} ms\t${cutIn ? "CUT IN" : ""}\t${text}`);
+      show([condition, `${waitMs} ms`, cutIn ? "CUT IN" : "", text].join("\t"));
   }
-  return [...figures, voiceFigure(turns)];
+  return [...figures, voiceFigure(known)];
 };

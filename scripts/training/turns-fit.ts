@@ -1,7 +1,7 @@
 import { progressOf } from "#language";
 import { featuresOf, type Head, OVER, WAITS_MS } from "#perception";
 import { fit } from "./fit.ts";
-import { NOT_KNOWN, type PausedTurn } from "./turns-pauses.ts";
+import type { PausedTurn } from "./turns-pauses.ts";
 
 /** Learns from the voice alone, so any speech with pauses in it will do. */
 export function fitVoice(turns: readonly PausedTurn[]): Head {
@@ -13,10 +13,10 @@ export function fitVoice(turns: readonly PausedTurn[]): Head {
   return fit(examples, { decay: 0.02, batch: 256 });
 }
 
-/** Each pause counts twice: with the question known, and without. Those that no wait decides are left out. */
+/** Pauses that a rule decides are left out, and so are those shorter or longer than any wait. */
 export function fitPause(turns: readonly PausedTurn[], voice: Head): Head {
   const examples = turns
-    .flatMap(({ pauses }) => pauses.flatMap((pause) => [pause, { ...pause, expected: NOT_KNOWN }]))
+    .flatMap(({ pauses }) => pauses)
     .filter(({ text, expected }) => text && progressOf(text, expected) !== "incomplete")
     .flatMap((pause) => {
       const outlasting = WAITS_MS.findIndex((waitMs) => waitMs > pause.lastedMs);

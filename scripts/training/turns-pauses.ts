@@ -1,3 +1,4 @@
+import type { Recognizer } from "#core";
 import { type Expectation, expectationOf } from "#language";
 import { DEFAULT_TURN_LIMITS, type Pause, type TurnLimits } from "#perception";
 import { hear, type Speech } from "#runtime";
@@ -25,11 +26,12 @@ export interface PausedTurn {
   pauses: TimedPause[];
 }
 
-/** The callers' turns, each with what the human agent's question asks for. */
-export async function callerTurns(folder: string): Promise<SpokenTurn[]> {
-  return (await readCalls(folder)).flatMap(({ caller, turns }) =>
+/** The callers' turns twice: with what the human agent's question asks for, and without. */
+export async function callerTurns(folder: string): Promise<Record<"known" | "unknown", SpokenTurn[]>> {
+  const known = (await readCalls(folder)).flatMap(({ caller, turns }) =>
     turns.map(({ samples, asked = "" }) => ({ speaker: caller, samples, expected: expectationOf(asked) })),
   );
+  return { known, unknown: known.map((turn) => ({ ...turn, expected: NOT_KNOWN })) };
 }
 
 export async function mapTurns<Item, Result>(
@@ -50,15 +52,21 @@ export async function mapTurns<Item, Result>(
 }
 
 /** Every pause in a turn, as perception meets it when it never takes the turn. */
-export async function pausesOf(speech: Speech, { speaker, samples, expected }: SpokenTurn): Promise<PausedTurn> {
+export async function pausesOf(
+  speech: Speech,
+  { speaker, samples, expected }: SpokenTurn,
+  recognizer?: Recognizer,
+): Promise<PausedTurn> {
   let latest: Pause | undefined;
   const patienceMs: TurnLimits["patienceMs"] = (pause) => {
     latest = pause;
     return Infinity;
   };
-  const patient: Pick<Speech, "perception"> = { perception: (clock) => speech.perception(clock, { patienceMs }) };
+  const patient: Pick<Speech, "perception"> = {
+    perception: (clock) => speech.perception(clock, { patienceMs }, async (embedded) => recognizer ?? embedded),
+  };
   const pauses: TimedPause[] = [];
-  for await (const { type, atMs } of hear(patient as Speech, samples, { expected })) {
+  for await (const { type, atMs } of hear(patient, samples, { expected })) {
     const last = pauses.at(-1);
     if (type === "speak_resume" && last?.lastedMs === Infinity) last.lastedMs = atMs - ONSET_MS - last.atMs;
     if (type !== "speak_pause" || !latest) continue;

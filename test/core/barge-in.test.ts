@@ -105,9 +105,9 @@ test("long speech keeps the agent paused when the recogniser gives no words unti
 });
 
 test.each([
-  ["a hum", 0.6, 0],
+  ["a hum", 0.5, 0],
   ["a hum", 0.9, 1],
-  ["a vowel", 0.6, 1],
+  ["a vowel", 0.5, 1],
 ])("words read into %s with a confidence of %d end the reply %i times", async (sound, confidence, cuts) => {
   let heard = { text: "tell me everything please", confidence: 0.9 };
   const recognizer = () => ({

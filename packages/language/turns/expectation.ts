@@ -1,9 +1,9 @@
 import { CARD_LENGTH, secretNamedIn } from "../secrets.ts";
 import { VALUE_KINDS, type ValueKind, type ValueSpec } from "../values/index.ts";
 
-/** `open` is a request in the caller's own words. `address` and `spelling` are dictated, with long pauses. */
-export type ExpectedKind = ValueKind | "open" | "address" | "spelling";
-export const EXPECTED_KINDS: readonly ExpectedKind[] = [...VALUE_KINDS, "open", "address", "spelling"];
+/** `open` is a request in the caller's own words. An `address` is a postal one. */
+export type ExpectedKind = ValueKind | "open" | "address";
+export const EXPECTED_KINDS: readonly ExpectedKind[] = [...VALUE_KINDS, "open", "address"];
 
 /** The kind of answer that the agent is waiting for. */
 export interface Expectation extends Omit<ValueSpec, "kind"> {
@@ -14,7 +14,7 @@ export interface Expectation extends Omit<ValueSpec, "kind"> {
 
 /** Whether the answer comes a few characters or words at a time. */
 export function isDictated({ kind }: Expectation): boolean {
-  return kind === "digits" || kind === "spelling" || kind === "address";
+  return kind === "digits" || kind === "spelling" || kind === "email" || kind === "address";
 }
 
 type Rules = readonly (readonly [RegExp, Expectation])[];
@@ -38,7 +38,7 @@ const SEEKS_AGREEMENT = /\b(?:right|correct|okay|ok|yes)\?|^(?:(?:and|so|okay|ok
 
 /** The first match wins, so a narrower subject comes before a broader one. */
 const SUBJECTS: Rules = [
-  [/\be-?mail\b/, { kind: "spelling" }],
+  [/\be-?mail\b/, { kind: "email" }],
   [/\bzip\b/, { kind: "digits", length: 5 }],
   [/\bpost(?:al)? ?code\b/, { kind: "spelling" }],
   [/\baddress\b/, { kind: "address" }],
@@ -60,6 +60,7 @@ const SUBJECTS: Rules = [
 const FORMS: Rules = [
   [/\b(?:anything|something) else\b|\bwill that be all\b/, { kind: "yes_no" }],
   [/\b(?:how|what)(?: else)? (?:can|may|could) (?:i|we) (?!reach|call|text)|\bwhat brings\b/, { kind: "open" }],
+  [/\bspell\b.*\be-?mail\b/, { kind: "email" }],
   [/\bspell\b/, { kind: "spelling" }],
   [/\bhow much\b(?! (?:time|longer|notice))/, { kind: "money" }],
   [/\bhow (?:many|old)\b/, { kind: "number" }],

@@ -22,7 +22,6 @@ const QUESTION =
 const REQUEST = /\b(?:like|love|want|wanted|need|needed|calling|trying|looking|wondering|hoping)(?: \S+){2}|\bplease\b/;
 const CLOSING =
   /\b(?:thanks|thank you|please|bye|goodbye|that(?:'s| is| was|'ll be| will be) (?:all|it|everything)(?: \S+){0,4})(?: (?:very|so) much)?$/;
-
 const REFUSAL = /^(?:(?:uh|um) )?no\b/;
 const ADDRESS =
   /\baddress is\b|\b(?:\d+|one|two|three|four|five|six|seven|eight|nine|zero|\w+teen|\w+ty|hundred)(?: \w+){1,3} (?:street|st|road|rd|avenue|ave|lane|boulevard)\b/;
@@ -51,10 +50,13 @@ function isAside(words: string): boolean {
   return QUESTION.test(words) || (REFUSAL.test(words) && spokenDigits(words) === "");
 }
 
-function ofFreeSpeech(text: string, words: string): Progress {
-  if (QUESTION.test(words) || CLOSING.test(words)) return "complete";
+function ofFreeSpeech(text: string, words: string, expected: Expectation): Progress {
+  const lastSentence = plainWords(text.split(/(?<=\?)\s+/).at(-1) ?? "");
+  if (QUESTION.test(lastSentence) || CLOSING.test(words)) return "complete";
   if (words === "no") return "bare";
-  if (REQUEST.test(words) || REFUSAL.test(words)) return "likely";
+  if (REQUEST.test(words) || QUESTION.test(words) || REFUSAL.test(words)) return "likely";
+  // Dictation is easily heard as a time, or as some other word.
+  if (isDictated(expected)) return "dictating";
   if (holdsEvidentValue(text)) return "likely";
   return PREAMBLE.test(words) ? "opening" : "unclear";
 }
@@ -63,6 +65,7 @@ function ofFreeSpeech(text: string, words: string): Progress {
 function ofDictation(text: string, words: string): Progress | undefined {
   if (mayBeCardSoFar(text)) return "incomplete";
   if (PHONE_NUMBER.test(words) && !CLOSING.test(words)) return ofAnswer(text, words, { kind: "digits", length: 10 });
+  if (/\be ?mail(?: address)? is\b/.test(words)) return ofAnswer(text, words, { kind: "email" });
   if (ADDRESS.test(words) && !REQUEST.test(words)) return ofAnswer(text, words, { kind: "address" });
   return (DIGITS.test(words) && !holdsEvidentValue(text)) || LETTERS.test(words) ? "dictating" : undefined;
 }
@@ -90,6 +93,12 @@ function ofAnswer(text: string, words: string, expected: Expectation): Progress 
     }
     case "spelling":
       return QUESTION.test(words) ? undefined : "dictating";
+    case "email": {
+      const address = findValues(text, { kind: "email" }, { today: ANY_DAY, asked: true }).at(-1);
+      // ".co" may be the start of ".co.uk", or of ".com" spelled out.
+      if (address) return /\.(?:com|org|net|edu|gov|uk)$/.test(String(address.value)) ? "complete" : "dictating";
+      return isAside(words) ? undefined : "incomplete";
+    }
     case "name": {
       const [name] = findValues(text, { kind: "name" }, { today: ANY_DAY, asked: true });
       return name && (String(name.value).includes(" ") ? "complete" : "unclear");
@@ -113,7 +122,5 @@ export function progressOf(text: string, expected: Expectation): Progress {
   const isQuestion = text.endsWith("?") && QUESTION.test(words);
   if ((DANGLING.test(words) && !isQuestion) || ASKS_FOR_TIME.test(words)) return "incomplete";
   if (/\b(?:bye|goodbye)$/.test(words) && isFarewell(text)) return "complete";
-  const progress = ofAnswer(text, words, expected) ?? ofDictation(text, words) ?? ofFreeSpeech(text, words);
-  // A lone digit is easily heard as some other word.
-  return progress === "unclear" && isDictated(expected) ? "dictating" : progress;
+  return ofAnswer(text, words, expected) ?? ofDictation(text, words) ?? ofFreeSpeech(text, words, expected);
 }

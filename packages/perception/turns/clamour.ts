@@ -1,7 +1,7 @@
 import { WINDOW_MS } from "../activity.ts";
 
-/** Nobody speaks for this long without a word. It falls just short of the embedded recogniser's second partial. */
-const WORDLESS_MS = 1400;
+/** Nobody speaks for this long without a word. */
+const WORDLESS_MS = 1200;
 const OVER_AFTER_QUIET_MS = 2000;
 
 /** Notices a lasting or repeated noise that passes for speech, such as barking. It would keep the agent quiet. */

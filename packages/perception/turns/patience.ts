@@ -1,4 +1,4 @@
-import { isDictated, progressOf } from "#language";
+import { isDictated, type Progress, progressOf } from "#language";
 import trained from "../../../models/turns.json" with { type: "json" };
 import { cheapestWaitMs, featuresOf, finalityOf, type Pause, type TurnModel } from "./pause-model.ts";
 
@@ -29,8 +29,8 @@ export const DEFAULT_TURN_LIMITS: TurnLimits = {
 
 /** Dictation gets at least this share of the longest wait, because each group of it can sound like the last. */
 const DICTATION_SHARE = 0.6;
-/** Words that plainly answer are never kept waiting for longer, however the voice ended. */
-const ANSWERED_MS = 480;
+/** Words that could be the whole turn are never kept waiting for longer, however the voice ended. */
+const LONGEST_MS: Partial<Record<Progress, number>> = { complete: 480, bare: 480, likely: 1408, unclear: 1408 };
 /** Outlasts the comma in "ten thirty, please", and a false start. Only a voice this plainly finished gets less. */
 const COMMA = { ms: 352, finality: 2.5 };
 
@@ -47,5 +47,5 @@ export function patienceMs(pause: Pause, limits: TurnLimits, model = TURN_MODEL)
     finalityOf(model.voice, pause.ending) < COMMA.finality ? COMMA.ms : 0,
   );
   if (progress === "dictating") return bounded(Math.max(waitMs, dictationMs));
-  return bounded(progress === "complete" || progress === "bare" ? Math.min(waitMs, ANSWERED_MS) : waitMs);
+  return bounded(Math.min(waitMs, LONGEST_MS[progress] ?? Infinity));
 }

@@ -10,7 +10,7 @@ const ONSET_MS = 64;
 /** A sound of this length may be a word that voice activity missed. */
 const BURST_MS = { min: 96, max: 700 };
 /** Recognisers invent words for noise. They must be this sure of a word in a burst, a lone "yes", or words in a hum. */
-const SURE = { ofBurst: 0.7, ofConsent: 0.6, ofOddSound: 0.7 };
+const SURE = { ofBurst: 0.7, ofConsent: 0.6, ofOddSound: 0.6 };
 /** Words that come this soon after a turn are its end, delivered late. */
 const LATE_WORDS_MS = 1500;
 /** How long past its patience a turn waits for the recogniser. */
