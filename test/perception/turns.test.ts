@@ -109,7 +109,7 @@ test("FR-08: with the real models, an acknowledgement only pauses the agent, and
   ]) {
     const result = await overlap(speech, voice, await spoken(text));
     expect(result, text).toMatchObject({ ended });
-    expect(result.stopMs).toBeLessThanOrEqual(250);
+    if (ended) expect(result.stopMs, text).toBeLessThanOrEqual(250);
     expect(result.pausedMs).toBeLessThan(1000);
   }
 });

@@ -1,12 +1,11 @@
 import type { Keyed, Perceived, Said } from "../events.ts";
+import { SURE_OF_VALUE } from "../speech-ports.ts";
 import { dropReply } from "./generation.ts";
 import type { CallState, Step } from "./state.ts";
 
 /** People take about half a second to react to speech, and their own takes a moment to detect. */
 const REACTION_MS = 700;
 const ASSENT_MS = 1000;
-/** A value that was heard with less confidence is read back. A recogniser is too sure of itself in noise. */
-const SURE = { quiet: 0.8, noisy: 0.98 };
 
 export function joinSaid(earlier: Said | undefined, { text = "", keys = "", unsure }: Partial<Said> = {}): Said {
   const said = { text: `${earlier?.text ?? ""} ${text}`.trim(), keys: (earlier?.keys ?? "") + keys };
@@ -77,7 +76,7 @@ export function onPerceived(step: Step, event: Perceived): void {
   const yes = !doubtful && replies.saysYes(text);
   caller.words = text;
   caller.gist = { backchannel: replies.isBackchannel(text), farewell: replies.isFarewell(text), yes, doubtful };
-  caller.unsure = event.type !== "partial" && (event.confidence ?? 1) < SURE[state.noisy ? "noisy" : "quiet"];
+  caller.unsure = event.type !== "partial" && (event.confidence ?? 1) < SURE_OF_VALUE[state.noisy ? "noisy" : "quiet"];
   if (event.type !== "speak_end") {
     if (caller.floor === "quiet") caller.floor = "speaking";
     if (event.type === "partial") return;
