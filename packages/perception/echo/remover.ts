@@ -107,7 +107,9 @@ export class EchoRemover {
   /** Searches are costly, so they come often only as a sound starts, or while it is in doubt. */
   #examine(end: number, { samples, isSound }: Cancelled): Verdict {
     const sound = this.#sound;
-    if (end >= this.voice.endedAt + MAX_DELAY) return "other";
+    // On a line that has had no echo, a caller who answers promptly is not worth a search.
+    const reach = this.#canceller || this.#isOnProbation(end) ? MAX_DELAY : 0;
+    if (end > this.voice.endedAt + reach) return "other";
     if (!isSound) {
       // An echo as faint as the line's noise is no sound by its level, but voice activity hears it.
       if (this.#canceller || !this.#isOnProbation(end)) return "other";
