@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { distance } from "fastest-levenshtein";
 import { concat } from "#audio";
 import { type CallEvent, LINE_RATE_HZ, realClock } from "#core";
 import { comparableWords } from "#language";
@@ -11,6 +10,7 @@ import { type EchoPath, echoLine } from "../echo-line.ts";
 import { readCalls } from "../recordings.ts";
 import { seeded } from "../training/random.ts";
 import { type Evaluate, share } from "./figure.ts";
+import { wordErrors } from "./words.ts";
 
 const LINES: Partial<EchoPath>[] = [{}, { roomMs: 400 }, { clipAt: 0.15 }, { roomMs: 300, clipAt: 0.25, noiseDb: -55 }];
 const GREETINGS = [
@@ -25,12 +25,6 @@ const CALLS_AT_ONCE = 12;
 
 const turnsOf = (log: CallEvent[]) => log.flatMap((event) => (event.type === "turn" ? event.text : [])).join(" ");
 const onsetsOf = (log: CallEvent[]) => log.flatMap(({ type, atMs }) => (type === "speak_start" ? atMs : []));
-
-function wordErrors(said: string[], heard: string[]): number {
-  const known = [...new Set([...said, ...heard])];
-  const letters = (words: string[]) => String.fromCharCode(...words.map((word) => known.indexOf(word)));
-  return distance(letters(said), letters(heard));
-}
 
 /** The remover's processor time for each minute of calls in which the two sides take turns, six times each. */
 function cpuMsPerMinute(path: EchoPath, voice: Float32Array, turns: readonly Float32Array[]): number {

@@ -6,10 +6,8 @@ import {
   type Recognition,
   type Recognized,
   type Recognizer,
+  windowsIn,
 } from "#core";
-import { WINDOW_MS } from "../activity.ts";
-
-const windowsIn = (ms: number) => Math.round(ms / WINDOW_MS);
 
 /** How long a recogniser that failed is left alone. A connection that has lasted as long was a good one. */
 const REST_MS = 15_000;

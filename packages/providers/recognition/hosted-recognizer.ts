@@ -6,8 +6,8 @@ import {
   type Recognition,
   type Recognized,
   type Recognizer,
-  SAMPLES_PER_MS,
   VOICE_WINDOW,
+  windowsIn,
 } from "#core";
 import { failureOf } from "../speech/service.ts";
 import { Connection, type ConnectionOptions } from "./connection.ts";
@@ -16,8 +16,6 @@ import { openAiRealtime } from "./openai-realtime.ts";
 import type { Words } from "./service.ts";
 
 const SERVICES = { deepgram, openai: openAiRealtime };
-
-const windowsIn = (ms: number) => Math.round((ms * SAMPLES_PER_MS) / VOICE_WINDOW);
 
 /** Voice activity starts late, so a phrase reaches back before it. */
 const LEAD_IN = windowsIn(500);
