@@ -37,7 +37,7 @@ export function voiceFigures(clips: Summarised[], vocal: LabelledClip[], sides: 
   const turns = callers.filter(isLongSpeechOnCall);
   const blanked = (what: string, list: typeof judged): Figure => ({
     what: `${what} judged wordless, ${HOW}`,
-    measured: `${shareOf(list, ({ verdict }) => isWordless(verdict, 0))}, or ${countOf(list, ({ verdict }) => isWordless(verdict, 1))} if the recogniser is sure`,
+    measured: shareOf(list, ({ verdict }) => isWordless(verdict)),
   });
   const isWords = ({ set, label, was }: Summarised) =>
     label === "speech" && (set !== "vocal" || was === "confirmation");

@@ -98,6 +98,11 @@ describe("a beep", () => {
     expect(types(...cycle, ...cycle, ...cycle, ...cycle)).toEqual([]);
   });
 
+  test("is not a vowel that glides to a steady pitch", () => {
+    const glide = [500, 510, 520, 530].map((hz) => chord(40, [hz, -20]));
+    expect(types(silence(1), ...glide, chord(160, [545, -20]))).toEqual([]);
+  });
+
   test("is not the three tones of a dead number", () => {
     expect(types(chord(274, [914, -22]), chord(274, [1371, -22]), chord(380, [1777, -22]))).toEqual([]);
   });

@@ -20,8 +20,8 @@ const KEY = { tolerance: 0.025, twistDb: 9.5, purity: 0.9, frames: 4, gapFrames:
 const BEEP = { purity: 0.75, drift: 0.008, minMs: 96, maxMs: 2400, maxHz: 2600, steadyDb: 4, steadyShare: 0.7 };
 /** Ringing and busy signals are at 400 to 450 Hz. Those above 425 Hz are long. */
 const PROGRESS = { belowHz: 433, longBelowHz: 470, longMs: 1250 };
-/** A beep stands alone. A note has others around it, and a vowel fades into the rest of its word. */
-const ALONE = { fallDb: 12, edgeFrames: 4, afterFrames: 10, sinceToneMs: 700 };
+/** A beep stands alone. A note has others around it, and a steady vowel has the rest of its word. */
+const ALONE = { fallDb: 12, edgeFrames: 4, afterFrames: 10, sinceToneMs: 700, vowelMs: 250 };
 /** A voice can be this pure for a moment, so it takes a longer tone to silence speech. */
 const SILENCING = { purity: 0.985, minHz: 340, inSpeechMs: 200 };
 
@@ -96,22 +96,27 @@ class KeyDetector {
 interface Tone {
   hz: number;
   frames: number;
+  /** The level shortly before it began. */
+  beforeDb: number;
   /** The level of each frame, as far as a beep can last. */
   levels: number[];
 }
 
-function isBeep({ hz, frames, levels }: Tone): boolean {
+function isBeep({ hz, frames, beforeDb, levels }: Tone): boolean {
   const ms = frames * HOP_MS;
   const isProgress = hz < (ms > PROGRESS.longMs ? PROGRESS.longBelowHz : PROGRESS.belowHz);
-  const steadyDb = Math.max(...levels) - BEEP.steadyDb;
+  const topDb = Math.max(...levels);
+  const steadyDb = topDb - BEEP.steadyDb;
+  const isVowel = ms < ALONE.vowelMs && beforeDb > topDb - ALONE.fallDb;
   const isSteady = levels.filter((db) => db > steadyDb).length >= BEEP.steadyShare * frames;
-  return ms <= BEEP.maxMs && hz <= BEEP.maxHz && !isProgress && isSteady;
+  return ms <= BEEP.maxMs && hz <= BEEP.maxHz && !isProgress && !isVowel && isSteady;
 }
 
 class BeepDetector {
   #tone: Tone | undefined;
   #ended: { db: number; frames: number } | undefined;
   #sinceToneMs = Infinity;
+  readonly #recentDb: number[] = Array(ALONE.edgeFrames + 2).fill(SILENT.db);
 
   /** How long the present tone has lasted. */
   get toneMs(): number {
@@ -123,8 +128,10 @@ class BeepDetector {
     const isTone = db > MIN_DB && peak.hz > SILENCING.minHz && peak.power > BEEP.purity * power;
     if (this.#tone && !(isTone && Math.abs(peak.hz / this.#tone.hz - 1) < BEEP.drift)) this.#end(this.#tone);
     this.#sinceToneMs += HOP_MS;
+    this.#recentDb.push(db);
+    const beforeDb = this.#recentDb.shift() ?? SILENT.db;
     if (isTone) {
-      this.#tone ??= { hz: peak.hz, frames: 0, levels: [] };
+      this.#tone ??= { hz: peak.hz, frames: 0, beforeDb, levels: [] };
       if (++this.#tone.frames * HOP_MS <= BEEP.maxMs) this.#tone.levels.push(db);
     }
 

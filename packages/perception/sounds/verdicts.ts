@@ -4,8 +4,6 @@ import { classify, type Head } from "../head.ts";
 /** The least probability for a token. A false one is worse than a missed one. */
 const SURE = { ofSound: 0.5, ofEmotion: 0.5 };
 const TOKENS = ["laugh", "sigh", "cough"] as const;
-/** A lost word is worse than a stray one, and words that the recogniser is sure of take more evidence still. */
-const WORDLESS = { below: 0.3, sureBelow: 0.12, sureFrom: 0.8 };
 
 /** One head tells speech from all other sounds, and another tells those apart. */
 export interface VocalHeads {
@@ -39,7 +37,7 @@ export function emotionOf(head: Head, summary: Float32Array): (typeof EMOTIONS)[
   return EMOTIONS.find((label) => of(label) > SURE.ofEmotion);
 }
 
-/** Whether a clip's words were made up for a sound. */
-export function isWordless({ speech }: Verdict, confidence: number): boolean {
-  return speech < (confidence > WORDLESS.sureFrom ? WORDLESS.sureBelow : WORDLESS.below);
+/** Whether a clip's words were made up for a sound. The recogniser's confidence does not tell: it can be sure of them. */
+export function isWordless({ speech }: Verdict): boolean {
+  return speech < 0.5;
 }

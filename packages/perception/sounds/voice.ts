@@ -68,12 +68,12 @@ export class VoiceSounds {
 
   /** Returns the result without made-up words. The tokens that belong with its words are emitted first. */
   #screen(result: Recognized): Recognized {
-    const { summary, text, confidence, settled } = result;
+    const { summary, text, settled } = result;
     if (text) this.#getsSummaries = summary !== undefined;
     if (!summary) return result;
     const verdict = verdictOf(vocalHeads, summary);
     if (verdict.speech < PLAINLY_SPEECH.probability) this.#episode.doubted = true;
-    if (isWordless(verdict, confidence) && new Set(comparableWords(text)).size <= MAX_MADE_UP_WORDS) {
+    if (isWordless(verdict) && new Set(comparableWords(text)).size <= MAX_MADE_UP_WORDS) {
       if (settled) this.#episode.opening = verdict.sound;
       return { ...result, text: this.#turn.words, valueConfidence: undefined };
     }
