@@ -71,7 +71,7 @@ export type Verdict = Pick<ErrandReport, "status" | "summary" | "callBackAt"> & 
 /** Whoever gave the task, as far as a live call can reach them. */
 export interface Owner {
   /** Resolves with nothing when no answer is coming. */
-  ask(question: { fact: string; asked: string }, signal: AbortSignal): Promise<string | undefined>;
+  ask(question: { fact: string; asked: string }, signal: AbortSignal): Promise<string | { secret: string } | undefined>;
   /** The far end has asked not to be called again. It must hold at once, whatever becomes of the call. */
   optOut(): Promise<void>;
 }

@@ -63,7 +63,7 @@ export class Vault {
     this.#isOutbound = true;
     const facts = Object.entries(errand.facts);
     const hidden = [...Object.entries(errand.secrets), ...facts.filter(([name, value]) => isSecret(name, value))];
-    const secrets = Object.fromEntries(hidden.map(([name, value]) => [name, this.#entrust(value)]));
+    const secrets = Object.fromEntries(hidden.map(([name, value]) => [name, this.entrust(value)]));
     const hide = (text: string) => this.#hideEntrusted(text, true);
     const open = facts.filter(([name]) => !Object.hasOwn(secrets, name));
     return {
@@ -73,12 +73,15 @@ export class Vault {
       secrets,
       voicemail: errand.voicemail && hide(errand.voicemail),
       notes: { ...errand.notes, todo: errand.notes.todo.map(hide) },
+      earlierCalls: errand.earlierCalls.map(hide),
     };
   }
 
-  /** For a fact that the owner gives during the call. */
-  guardFact(name: string, value: string): string {
-    return isSecret(name, value) ? this.#entrust(value) : value;
+  /** Takes in one of the owner's secrets, and gives its placeholder. */
+  entrust(secret: string): string {
+    const placeholder = `SECRET${this.#secrets.push(secret)}`;
+    this.#entrusted.set(placeholder, secret);
+    return placeholder;
   }
 
   revealKeys(keys: string): string {
@@ -165,12 +168,6 @@ export class Vault {
     return {
       speak: (text, options) => (reveal(text) === text ? voice.speak(text, options) : speakRevealed(text, options)),
     };
-  }
-
-  #entrust(secret: string): string {
-    const placeholder = `SECRET${this.#secrets.push(secret)}`;
-    this.#entrusted.set(placeholder, secret);
-    return placeholder;
   }
 
   /** The owner's own text may share digits with a secret, as a card's last four do, and must stay as it is. */

@@ -255,3 +255,19 @@ test.each([
 ])("the result schema %j is refused", (schema, problem) => {
   expect(resultSchemaInput.safeParse(schema).error.issues[0].message).toMatch(problem);
 });
+
+test("an answer that the owner marks secret stays out of the log, whatever it is called", async () => {
+  const call = await talkingCall({ ask: async () => ({ secret: "Okafor" }) });
+  expect(await call.tell("What's your mother's maiden name?")).toMatch(/is Okafor\.$/);
+  expect(JSON.stringify(call.stored)).not.toContain("Okafor");
+});
+
+test.each([
+  "Lovely, we will speak to you then, have a good day.",
+  "Please rate this call. For good, press 1. For bad, press 2.",
+])("a verdict stands when %j comes over the goodbye", async (words) => {
+  const call = await talkingCall();
+  await call.utter("Please call back tomorrow.", 1500);
+  await call.tell(words);
+  expect([call.report().status, call.keys, call.isOver()]).toEqual(["call_back", [], true]);
+});

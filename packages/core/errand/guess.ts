@@ -47,7 +47,10 @@ export function guessOf(hearing: Hearing): Guess {
   if (conversing) {
     // People speak of voicemail, holding and keys too.
     const isRecording =
-      !cues.serves && (cues.machine === "voicemail" ? beep && cues.weight >= DECISIVE : cues.weight > 2 * DECISIVE);
+      !cues.serves &&
+      (cues.machine === "voicemail"
+        ? beep && cues.weight >= DECISIVE
+        : cues.weight > 2 * DECISIVE || (music && cues.weight >= DECISIVE));
     return isRecording ? { party: cues.machine, quietMs: 0 } : stay;
   }
   if (last.serves && (cues.serves || party !== undefined)) return person(QUIET_MS.asked);

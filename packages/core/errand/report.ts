@@ -43,7 +43,7 @@ export function notesOf(log: readonly CallEvent[]): Notes {
 }
 
 /** What the notes hold, in sentences. */
-export function findingsOf({ accepted, references, fields }: Notes): string {
+function findingsOf({ accepted, references, fields }: Notes): string {
   const terms = accepted && sayTerms(accepted);
   const noted = Object.values(references);
   const others = Object.entries(fields).filter(

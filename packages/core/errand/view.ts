@@ -1,4 +1,4 @@
-import type { AnsweredBy, Errand } from "../errand.ts";
+import type { AnsweredBy, Errand, Verdict } from "../errand.ts";
 import type { CallEvent } from "../events.ts";
 import { notesOf } from "./report.ts";
 
@@ -15,6 +15,8 @@ export interface ErrandView extends Errand {
   told: string;
   /** An offer was accepted in an earlier call. */
   acceptedEarlier: boolean;
+  /** The verdict of a goodbye that the far end has talked over. */
+  verdict?: Verdict;
 }
 
 export function errandViewOf(errand: Errand, log: readonly CallEvent[]): ErrandView {
@@ -30,6 +32,11 @@ export function errandViewOf(errand: Errand, log: readonly CallEvent[]): ErrandV
   };
   let sinceMs = 0;
   for (const event of log) {
+    if (event.type === "verdict") {
+      const { status, summary, missing, callBackAt } = event;
+      view.verdict = { status, summary, missing, callBackAt };
+    }
+    if (event.type === "generation_end" && event.how === "finished") view.verdict = undefined;
     if (event.type === "choice") view.choices.push(event);
     if (event.type === "utterance_end") view.told += ` ${event.heard}`;
     if (event.type !== "answered") continue;

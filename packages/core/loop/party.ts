@@ -1,15 +1,12 @@
 import { plainWords } from "#language";
-import { cuesIn, DECISIVE, mailboxIn } from "../errand/cues.ts";
 import { type Guess, guessOf } from "../errand/guess.ts";
-import { asksToWait, handsOn } from "../errand/remarks.ts";
-import { voicemailOf } from "../errand/rules.ts";
-import type { AnsweredBy, Errand } from "../errand.ts";
-import type { Perceived, Sound } from "../events.ts";
-import { endErrand, heedOptOut } from "./errand.ts";
-import { dropReply } from "./generation.ts";
+import type { Errand } from "../errand.ts";
+import { endErrand } from "./errand.ts";
+import { become } from "./far-end.ts";
 import { noteExchange } from "./grounds.ts";
 import { say } from "./speech.ts";
-import { type FarEnd, type Step, unknownFarEnd } from "./state.ts";
+import type { FarEnd, Step } from "./state.ts";
+import { leaveMessage } from "./voicemail.ts";
 
 /** How long the line must be quiet before each of these. */
 const QUIET_MS = {
@@ -18,8 +15,6 @@ const QUIET_MS = {
   screenerReply: 900,
   /** A person may pick up and say nothing until they are spoken to. Soft music can take 7 s to be recognised. */
   firstWords: 8000,
-  messageAfterBeep: 500,
-  messageWithoutBeep: 4000,
   /** Silence counts as hold: soon after a person has announced it, and later after a machine or a "one moment". */
   announcedHold: 3000,
   silentQueue: 15_000,
@@ -27,13 +22,7 @@ const QUIET_MS = {
 };
 /** Music under a person's voice is their radio. This much of it alone is hold. */
 const MUSIC_ALONE_MS = 5000;
-/** A beep this long after the last words has nothing to do with them. */
-const BEEP_WITHIN_MS = 6000;
-/** A beep can pass for speech, so the words before it may seem to end this much later. */
-const BEEP_MS = 1000;
-const MAX_WORDS_CHARACTERS = 1500;
 const MAX_RECORDINGS = 12;
-const MAX_MESSAGE_TRIES = 2;
 
 function guess(
   { party, conversing, heard, recordings, music, beep, beepAtMs, message }: FarEnd,
@@ -45,63 +34,6 @@ function guess(
   return words
     ? guessOf({ party, conversing, words, latest, music, beep, repeated, recording: beepAtMs > 0 || message.tries > 0 })
     : undefined;
-}
-
-function become(step: Step, far: FarEnd, party: AnsweredBy): void {
-  if (party === far.party) return;
-  step.effects.push({ type: "answered", by: party });
-  dropReply(step);
-  // Whoever comes next has not heard the introduction, unless it was said into their silence.
-  const introduced = far.introduced && far.party === undefined && party === "person";
-  Object.assign(far, { party, sinceMs: step.nowMs, introduced, conversing: false, awaits: undefined });
-  step.state.ending = undefined;
-}
-
-export function openErrand(step: Step, { notes }: Errand, isRingBack = false): void {
-  const far = unknownFarEnd(notes.accepted !== undefined);
-  step.state.far = far;
-  if (!isRingBack) return;
-  become(step, far, "person");
-  say(step, "Thank you for calling back.");
-}
-
-function onFarWords(step: Step, far: FarEnd, text: string): void {
-  const { heard } = far;
-  const { serves, introduces, greets, weight } = cuesIn(text);
-  if (far.party === "person" && far.introduced) {
-    const isNewcomer =
-      far.awaits === "handover"
-        ? serves || introduces || greets || weight >= DECISIVE
-        : serves && introduces && (far.conversing || cuesIn(heard.latest).introduces);
-    far.introduced = !isNewcomer;
-    far.conversing = !isNewcomer;
-    if (isNewcomer && (serves || weight < DECISIVE)) step.effects.push({ type: "answered", by: "person" });
-    // A reply that was begun in their pause has no introduction before it.
-    if (isNewcomer && step.state.generation?.committed === false) dropReply(step);
-  }
-  const earlier = far.conversing || (far.party === "hold" && !heard.pending) ? "" : heard.words;
-  far.heard = { words: `${earlier} ${text}`.trim().slice(-MAX_WORDS_CHARACTERS), latest: text, pending: true };
-  far.beep &&= far.beepAtMs >= far.quietSinceMs - BEEP_MS;
-  far.awaits = handsOn(text) ? "handover" : asksToWait(text) ? "moment" : undefined;
-}
-
-export function onFarSpeech(step: Step, far: FarEnd, event: Perceived): void {
-  const { state, nowMs } = step;
-  if (event.type !== "speak_pause" && event.type !== "speak_end") return;
-  if (event.text && (event.type === "speak_pause" || state.caller.floor !== "paused")) far.quietSinceMs = nowMs;
-  if (event.type === "speak_pause") return;
-  far.hurried = false;
-  far.lastWordsByMs = undefined;
-  heedOptOut(step, far, event.text);
-  if (event.text) onFarWords(step, far, event.text);
-}
-
-export function onFarSound({ nowMs }: Step, far: FarEnd, sound: Sound): void {
-  if (sound.type === "music") Object.assign(far, { music: true, musicSinceMs: nowMs });
-  if (sound.type === "background_end" && sound.of === "music") far.music = false;
-  if (sound.type !== "beep" || (far.party !== "voicemail" && nowMs - far.quietSinceMs > BEEP_WITHIN_MS)) return;
-  Object.assign(far, { beep: true, beepAtMs: nowMs });
-  far.heard.pending = far.heard.words !== "";
 }
 
 /** Settles who said the latest words. A recording's get no reply. */
@@ -137,33 +69,6 @@ function hurryTurn(step: Step, far: FarEnd): void {
   step.effects.push({ type: "end_turn" });
 }
 
-function leaveMessage(step: Step, far: FarEnd, errand: Errand): void {
-  const { state } = step;
-  const { message } = far;
-  // A message that began in a long pause of the greeting was not being recorded.
-  if (message.id !== undefined && far.beep && !message.afterBeep && message.tries < MAX_MESSAGE_TRIES) dropReply(step);
-  if (state.speech.length > 0) return;
-  if (message.left) {
-    endErrand(step, { status: "voicemail", summary: "Left a message on voicemail." });
-    return;
-  }
-  const mailbox = mailboxIn(far.heard.words);
-  const dueMs = far.beep ? far.beepAtMs + QUIET_MS.messageAfterBeep : far.quietSinceMs + QUIET_MS.messageWithoutBeep;
-  if (mailbox === "out_of_service") endErrand(step, { status: "failed", summary: "The number is not in service." });
-  if (mailbox === "out_of_service" || !step.due(dueMs)) return;
-
-  const text = voicemailOf(errand);
-  if (!far.beep && !mailbox) {
-    // "She can't come to the phone" may be a person's.
-    become(step, far, "person");
-    state.owed = { text: far.heard.latest, keys: "" };
-  } else if (text && (far.beep || mailbox === "open") && message.tries < MAX_MESSAGE_TRIES) {
-    far.message = { id: say(step, text), tries: message.tries + 1, afterBeep: far.beep, left: false };
-  } else {
-    endErrand(step, { status: "voicemail", summary: `No message was left. The recording said: ${far.heard.words}` });
-  }
-}
-
 /** When silence or music, with nothing else going on, comes to mean hold. */
 function holdDueMs({ party, awaits, music, musicSinceMs, quietSinceMs }: FarEnd): number | undefined {
   if (party === "hold" || party === "voicemail") return undefined;
@@ -187,7 +92,7 @@ export function advanceParty(step: Step, far: FarEnd, errand: Errand): void {
   if (floor === "paused") hurryTurn(step, far);
   if (floor !== "quiet") return;
   if (far.heard.pending) judgeWords(step, far);
-  if (far.heard.pending) return;
+  if (far.heard.pending || state.ending?.firm) return;
   if (far.party === "voicemail") leaveMessage(step, far, errand);
 
   if (state.owed || state.generation || state.speech.length > 0 || state.ending) return;

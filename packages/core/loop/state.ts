@@ -129,6 +129,8 @@ export interface FarEnd {
   digits: string;
   accepted: boolean;
   optedOut: boolean;
+  /** A thinker has given its verdict on the errand. */
+  concluded: boolean;
   /** It hung up in the middle of a turn, whose words are awaited until then. */
   lastWordsByMs?: number;
 }
@@ -209,6 +211,7 @@ export function unknownFarEnd(accepted: boolean): FarEnd {
     digits: "",
     accepted,
     optedOut: false,
+    concluded: false,
   };
 }
 

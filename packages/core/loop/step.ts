@@ -1,9 +1,10 @@
 import type { Effect, Fault, Input, Timed } from "../events.ts";
 import { advanceEnding, close, enforceTimeLimit, hangUp, stumble } from "./ending.ts";
+import { onFarSound, onFarSpeech, openErrand } from "./far-end.ts";
 import { advanceFloor, callerHasFloor, onKeyed, onPerceived } from "./floor.ts";
 import { onProposal, onRoundEnd } from "./generation.ts";
 import { onLineClosed, onPressed, onTransferEnd } from "./line.ts";
-import { advanceParty, onFarSound, onFarSpeech, openErrand } from "./party.ts";
+import { advanceParty } from "./party.ts";
 import type { CallRules } from "./rules.ts";
 import { advanceSilence } from "./silence.ts";
 import { ask, holdSpeech, onPlayed } from "./speech.ts";

@@ -49,6 +49,7 @@ export function advanceThinking(step: Step): void {
   if (generation.committed && generation.verdict) {
     step.effects.push({ type: "verdict", ...generation.verdict });
     generation.verdict = undefined;
+    if (state.far) state.far.concluded = true;
   }
   if (generation.phase !== "failed") startTools(step, generation, generation.committed && !callerHasFloor(state));
   if (generation.phase === "between" && !awaitsTools(state, generation)) {

@@ -43,6 +43,15 @@ function leave(talk: Talk): Move | undefined {
   };
 }
 
+/** A farewell over the agent's own changes nothing. A last offer or question does. */
+function part(talk: Talk): Move | undefined {
+  const { turn, said } = talk;
+  const { verdict } = turn.errand;
+  const reopens =
+    /\b(?:wait|hold on|before you go|actually)\b|\$/i.test(said) || (said.endsWith("?") && !talk.hears("closes"));
+  return verdict && !reopens ? { say: "Goodbye.", verdict } : undefined;
+}
+
 /** The small moves of any call. */
 function oblige(talk: Talk): Move | undefined {
   const { turn, asked, said } = talk;
@@ -72,6 +81,7 @@ export async function converse(turn: Turn): Promise<Move> {
   return (
     afterTransfer(turn) ??
     note(talk) ??
+    part(talk) ??
     leave(talk) ??
     (await answer(talk)) ??
     bargain(talk) ??
