@@ -6,7 +6,7 @@ export { Keys } from "./ledger/keys.ts";
 export { type Ledger, ledgerOf } from "./ledger/ledger.ts";
 export { sortFacts } from "./ledger/secrets.ts";
 export { type BadRow, type List, NO_CONSENT, numbersIn, readList } from "./lists/list.ts";
-export { spreadsheet } from "./lists/spreadsheet.ts";
+export { spreadsheetRows } from "./lists/spreadsheet.ts";
 export { ListError, MAX_LIST_BYTES, textOf } from "./lists/table.ts";
 export * from "./ports.ts";
 export { redisBell } from "./redis-bell.ts";

@@ -1,8 +1,7 @@
-import { text } from "node:stream/consumers";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
 import { dialRules } from "#agent";
-import { readList, spreadsheet } from "#dialer";
+import { readList, spreadsheetRows } from "#dialer";
 import { dialSettings } from "../../packages/agent/dial-settings.ts";
 
 const dial = dialSettings.dial.parse({});
@@ -103,11 +102,11 @@ test("a list past the limit is refused", async () => {
 });
 
 test("results run no formula in a spreadsheet, lose no digit, and can be read as a list again", async () => {
-  async function* rows() {
-    yield ["+14155550100", '=HYPERLINK("x")', " @SUM(1)", "00417", -5, "a;=1+1", { a: 1 }, false, null];
-  }
-  const csv = await text(spreadsheet(["phone", "=b", ..."cdefghi"], rows()));
-  expect(parse(csv, { bom: true })).toEqual([
+  const csv = spreadsheetRows([
+    ["phone", "=b", ..."cdefghi"],
+    ["+14155550100", '=HYPERLINK("x")', " @SUM(1)", "00417", -5, "a;=1+1", { a: 1 }, false, null],
+  ]);
+  expect(parse(csv)).toEqual([
     ["phone", "'=b", ..."cdefghi"],
     ["'+14155550100", `'=HYPERLINK("x")`, "' @SUM(1)", "'00417", "-5", "a;=1+1", '{"a":1}', "false", ""],
   ]);

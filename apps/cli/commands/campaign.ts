@@ -133,9 +133,9 @@ export async function run(folder: string, file: string, options: Options): Promi
     else if (rungBefore > 0) say(`${rungBefore} were rung by an earlier run, and are left out. ${ANOTHER_NAME}`);
 
     const campaign = begun && (await watch(phone, begun.id, json));
-    await pipeline(resultsCsv(results), createWriteStream(out, { mode: 0o600 }));
+    say(`Writing the results to ${out}.`);
+    await pipeline(resultsCsv(results()), createWriteStream(out, { mode: 0o600 }));
     if (json) printJson({ type: "result", ...campaign, rungBefore, results: out });
-    say(`The results are in ${out}.`);
     if (campaign?.status !== "paused") return;
     console.error(harmless(`${campaign.reason ?? "The campaign is paused."} Run the same command to carry on.`));
     process.exitCode = campaign.reason ? 1 : 130;

@@ -132,9 +132,9 @@ export const campaignRoutes: Routes = (app, parts, done) => {
     },
     async ({ params, query }, reply) => {
       const { id } = await campaigns.get(params.id);
-      const tasks = () => campaigns.results(id);
+      const tasks = campaigns.results(id);
       if (query.format === "csv") return reply.type("text/csv; charset=utf-8").send(Readable.from(resultsCsv(tasks)));
-      return reply.type("application/jsonl").send(Readable.from(tasks()).map((task) => `${JSON.stringify(task)}\n`));
+      return reply.type("application/jsonl").send(Readable.from(tasks).map((task) => `${JSON.stringify(task)}\n`));
     },
   );
   done();
