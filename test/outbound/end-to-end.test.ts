@@ -25,13 +25,16 @@ async function listening(handler = undefined) {
   return { server, port: server.address().port };
 }
 
-/** Everyone answers, and soon hangs up, but for one number that stays on the line. */
+/** Everyone answers, and hangs up soon after reaching the agent, but for one number that stays on the line. */
 async function world({ files = {}, env = {}, dial = "{ hours: 00:00-24:00 }" } = {}) {
   const carrier = await SimulatedCarrier.start(realClock(), {
     callsPerSecond: 100,
     whoIsAt: (to) => ({
       afterMs: 0,
-      answer: (farEnd) => void (to === STAYS_ON || setTimeout(() => farEnd.hangUp(), 400)),
+      answer(farEnd) {
+        let linkedFrames = 0;
+        if (to !== STAYS_ON) farEnd.on("audio", () => farEnd.link && ++linkedFrames === 10 && farEnd.hangUp());
+      },
     }),
   });
   onTestFinished(() => carrier.close());
@@ -92,7 +95,7 @@ test("a campaign rings each number once, through a dry run, Ctrl-C and a correct
   writeFileSync(join(cwd, "renamed.csv"), list);
   const renamed = await sealine(cwd, ["campaign", "a", "renamed.csv", "--task", "Ask", "--dry-run", "--json"]);
   expect(renamed.lines().at(-1)).toEqual({ type: "dry_run", doNotCall: 1, rungBefore: 5 });
-}, 180_000);
+}, 300_000);
 
 test("a campaign waits for the callee's daytime", async () => {
   // A zone in which it is now about two in the morning.
