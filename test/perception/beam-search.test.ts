@@ -8,6 +8,7 @@ const GIVEN = [8, 8];
 const leaningOf = (bias = (_: number[]) => 0, tokens = []) => ({
   bias: bias(tokens),
   key: tokens.filter((token) => token !== END).join(),
+  hope: 0,
   wanted: [7],
   after: (token) => leaningOf(bias, [...tokens, token]),
 });

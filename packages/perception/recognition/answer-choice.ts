@@ -1,5 +1,5 @@
 import type { Context, Transcript } from "#core";
-import { answerIn, isWholeCard, plainWords, type Value } from "#language";
+import { answerIn, comparableWords, isWholeCard, plainWords, spokenDigits, type Value } from "#language";
 
 /** Added to a candidate's log probability. */
 const BONUS = {
@@ -14,7 +14,9 @@ const BONUS = {
   /** It has more digits than there was time to say one by one, as when "three" is taken for "thirty". */
   crowded: -2,
 };
-const MIN_DIGIT_MS = 250;
+/** Fast speech takes this long. Voice activity misses a little of it. */
+const FASTEST_MS = { word: 110, digit: 170, missed: 300 };
+const PLAIN_DIGIT_MS = 250;
 /** The model is too sure of its first choice. Odds are raised to this power before they become a confidence. */
 const SOFTENING = 0.7;
 
@@ -30,12 +32,21 @@ export interface Evidence {
   countPieces(word: string): number;
 }
 
+/** Words that nobody could have said in the time were made up. Each one too many costs as much as a poor token. */
+function checkedForPace(candidate: Candidate, speechMs: number): Candidate {
+  const digits = spokenDigits(candidate.text).length;
+  const neededMs =
+    FASTEST_MS.word * comparableWords(candidate.text).length + (FASTEST_MS.digit - FASTEST_MS.word) * digits;
+  const surplus = Math.max(0, neededMs - speechMs - FASTEST_MS.missed) / FASTEST_MS.word;
+  return { ...candidate, score: candidate.score - 2 * surplus, confidence: candidate.confidence * 0.8 ** surplus };
+}
+
 function bonusOf(value: string, first: string, { context, speechMs, countPieces }: Evidence): number {
   const { expected, vocabulary, recent } = context;
   if (expected.kind === "digits") {
     const checks =
       value.length > first.length ? 0 : Number(value.length === expected.length) + Number(isWholeCard(value));
-    return BONUS.whole * checks + BONUS.crowded * Number(value.length === 2 && speechMs < 2 * MIN_DIGIT_MS);
+    return BONUS.whole * checks + BONUS.crowded * Number(value.length === 2 && speechMs < 2 * PLAIN_DIGIT_MS);
   }
   if (expected.kind !== "spelling") return 0;
   const isTerm = [...vocabulary, ...recent].some((term) => ` ${plainWords(term)} `.includes(` ${plainWords(value)} `));
@@ -47,7 +58,8 @@ function bonusOf(value: string, first: string, { context, speechMs, countPieces 
  * Chooses among the likeliest transcripts by what was asked. Those that hold the same value pool their probability,
  * however they write it, and the winner's share of the whole is the confidence in the value.
  */
-export function chooseAnswer(candidates: readonly Candidate[], evidence: Evidence): Transcript {
+export function chooseAnswer(found: readonly Candidate[], evidence: Evidence): Transcript {
+  const candidates = found.map((each) => checkedForPace(each, evidence.speechMs)).sort((a, b) => b.score - a.score);
   const values = candidates.map(({ text }) => answerIn(text, evidence.context.expected));
   const answers = new Map<Value | undefined, { best: Candidate; odds: number }>();
   for (const [index, candidate] of candidates.entries()) {

@@ -4,11 +4,16 @@ import { Branch, type Decode, END_TOKEN } from "./token-tree.ts";
 const MAX_LATER_GUESSES = 6;
 /** No bias makes up for a token that is this much less likely than the best. */
 const REACH = 14;
+/** How much further behind the best hypothesis with no figures in it may fall. */
+const SPARE_MARGIN = 4;
+const MAX_HOPEFUL = 2;
 
 /** What the conversation makes of a hypothesis so far. */
 export interface Leaning {
-  /** Added to the log probability. No token gains more by it than the token cost. */
+  /** Added to the log probability. No word gains more by it than the word cost. */
   bias: number;
+  /** What the bias may yet gain, if the unfinished word turns out to be one that is listened for. */
+  hope: number;
   /** Hypotheses with the same key differ only in how they are written. */
   key: string;
   /** Tokens that are worth a try, however unlikely the model finds them. */
@@ -107,6 +112,19 @@ function merged(hypotheses: Hypothesis[]): Hypothesis[] {
   return [...byKey.values()].sort(byScore);
 }
 
+/** Those that go on: the best few, and beside them some that are behind only for now. */
+function survivors(going: Hypothesis[], ended: Hypothesis | undefined, { width, margin }: Beam): Hypothesis[] {
+  const floor = Math.max(...[going[0], ended].map((top) => (top ? scoreOf(top) : -Infinity))) - margin;
+  const leading = going.slice(0, width).filter((hypothesis) => scoreOf(hypothesis) >= floor);
+  if (width === 1) return leading;
+  const hopeOf = (hypothesis: Hypothesis) => scoreOf(hypothesis) + hypothesis.leaning.hope;
+  const hopeful = going.filter((hypothesis) => hypothesis.leaning.hope > 0 && hopeOf(hypothesis) >= floor);
+  hopeful.sort((a, b) => hopeOf(b) - hopeOf(a));
+  // Once it has begun a number in figures, the model will finish the format whatever was said: "1-800-439-5732".
+  const inWords = going.find((each) => !/\d/.test(each.leaning.key) && scoreOf(each) >= floor - SPARE_MARGIN);
+  return [...new Set([...leading, ...hopeful.slice(0, MAX_HOPEFUL), ...(inWords ? [inWords] : [])])];
+}
+
 /** Cuts a phrase that repeats up to the end back to its first occurrence. */
 function withoutLoop(tokens: number[]): number[] {
   let length = tokens.length;
@@ -128,7 +146,7 @@ function decodedOf(hypothesis: Hypothesis, given: readonly number[]): Decoded {
 
 /** The likeliest transcripts, best first. The beam is only as wide as the doubt is, so clear speech costs one path. */
 export async function beamSearch(decode: Decode, options: SearchOptions): Promise<Decoded[]> {
-  const { width, margin, given, maxTokens } = options;
+  const { given, maxTokens } = options;
   const start = given.reduce((branch, token) => branch.child(token), new Branch());
   let live: Hypothesis[] = [{ branch: start, leaning: options.leaning, logProbability: 0, merged: 0 }];
   let ended: Hypothesis[] = [];
@@ -140,8 +158,7 @@ export async function beamSearch(decode: Decode, options: SearchOptions): Promis
     const all = live.flatMap((hypothesis) => [...continuations(hypothesis, options)]);
     ended = merged([...ended, ...all.filter(({ branch }) => branch.token === END_TOKEN)]);
     const going = merged(all.filter(({ branch }) => branch.token !== END_TOKEN));
-    const best = Math.max(...[going[0], ended[0]].map((top) => (top ? scoreOf(top) : -Infinity)));
-    live = going.slice(0, width).filter((hypothesis) => scoreOf(hypothesis) >= best - margin);
+    live = survivors(going, ended[0], options);
   }
   return [...ended, ...live].sort(byScore).map((hypothesis) => decodedOf(hypothesis, given));
 }

@@ -17,6 +17,7 @@ const CLOSING_SILENCE = new Float32Array(0.25 * MODEL_RATE_HZ);
 /** More than fast speech needs, even when it is digits with a token each and one between them. */
 const MAX_TOKENS_PER_SECOND = 10;
 const SPARE_TOKENS = 10;
+const MAX_CANDIDATES = 8;
 
 /** A partial is soon replaced. A value is worth a wider search, whose runners-up also say how sure it is. */
 const BEAMS: Record<"partial" | "speech" | "value", Beam> = {
@@ -78,7 +79,7 @@ export async function load(files: ModelFiles<"moonshine-base">) {
       maxTokens: Math.ceil(SPARE_TOKENS + (MAX_TOKENS_PER_SECOND * samples.length) / LINE_RATE_HZ),
       signal,
     });
-    const candidates = found.map((each) => ({ ...each, text: tokens.decode(each.tokens) }));
+    const candidates = found.slice(0, MAX_CANDIDATES).map((each) => ({ ...each, text: tokens.decode(each.tokens) }));
     return { ...chooseAnswer(candidates, { context, speechMs, countPieces }), summary: summary.data };
   }
 

@@ -5,18 +5,22 @@ import { END_TOKEN } from "./token-tree.ts";
 import { type Pieces, WordList } from "./word-list.ts";
 
 /**
- * A term is forgiven this much of what its tokens cost, in log probability: more for a long one, which sounds like
- * little else. It always pays a share, so a term cannot beat words that the audio plainly holds.
+ * A term is forgiven this much of what its tokens cost, in log probability. A common word is one token, and gets
+ * little; a rare one takes several, each of which the model underrates. It always pays a share, so a term cannot beat
+ * words that the audio plainly holds. The start of a term gets `onTrust` until it turns out to be another word.
  */
-const REFUND = { base: 1, perLetter: 1, most: 12, share: 0.8 };
+const REFUND = { first: 2, further: 4, most: 12, share: 0.8, onTrust: 6 };
 /** Leaving dictation costs more than staying out of it, so "can I speak to someone" is still heard as it is. */
 const PENALTY = { leave: 3, aside: 1, stay: 0.5 };
+/** Callers pause in the middle of a list, where the model would sooner make up the next item than stop. */
+const STOP_REFUND = 2;
+/** A digit that was said is nearly certain. Several that are not are a number that the model is making up. */
+const GUESSED_DIGIT = { below: Math.log(0.4), free: 1, penalty: 3 };
 const MAX_CACHED_LISTS = 64;
 
 /** What a search listens for. */
 interface Steering {
   pieces: Pieces;
-  /** Names and terms, which the model underrates because they are rare. */
   terms: WordList[];
   /** The words that the expected answer is made of, if it is dictated. */
   dictation?: WordList;
@@ -24,62 +28,90 @@ interface Steering {
   asides: WordList;
 }
 
+/** A hypothesis's finished words, with their bias, and whether they ended outside the dictation. */
+interface Before {
+  text: string;
+  bias: number;
+  astray: boolean;
+  guessedDigits: number;
+}
+
+/** The word that it is in the middle of. `cost` is minus the log probability of its tokens. */
+interface Word {
+  text: string;
+  tokens: number;
+  cost: number;
+}
+
+const NO_WORD: Word = { text: "", tokens: 0, cost: 0 };
+
 /** Scores a hypothesis word by word. */
 class Steered implements Leaning {
   readonly bias: number;
+  readonly hope: number;
+  readonly key: string;
 
   constructor(
     private readonly steering: Steering,
-    /** The finished words, with their bias, and whether they ended outside the dictation. */
-    private readonly before = { text: "", bias: 0, astray: false },
-    private readonly word = "",
-    /** Minus the log probability of the word's tokens. */
-    private readonly cost = 0,
+    private readonly before: Before = { text: "", bias: 0, astray: false, guessedDigits: 0 },
+    private readonly word = NO_WORD,
   ) {
-    this.bias = before.bias + this.#biasOfWord(false);
-  }
-
-  get key(): string {
-    return this.before.text + this.word;
+    this.bias = before.bias + this.#biasOfWord(true);
+    this.hope = this.#biasOfWord(false) - this.#biasOfWord(true);
+    this.key = before.text + word.text;
   }
 
   get wanted(): number[] {
     const { terms, dictation, pieces } = this.steering;
-    const dictated = dictation ? [...dictation.tokensAfter(this.word), ...pieces.tokensOf(" "), END_TOKEN] : [];
-    return [...terms.flatMap((list) => list.tokensAfter(this.word)), ...dictated];
+    const dictated = dictation ? [...dictation.tokensAfter(this.word.text), ...pieces.tokensOf(" ")] : [];
+    const stop = /\d ?$/.test(this.key) ? [END_TOKEN] : [];
+    return [...terms.flatMap((list) => list.tokensAfter(this.word.text)), ...dictated, ...stop];
   }
 
   after(token: number, logProbability: number): Steered {
-    const text = token === END_TOKEN ? " " : (this.steering.pieces.texts[token] ?? " ");
-    const isNewWord = text.startsWith(" ") || /^\d/.test(text) || /\d$/.test(this.word);
-    const from = isNewWord ? this.#finished() : this;
-    const next = new Steered(this.steering, from.before, from.word + text.trim(), from.cost - logProbability);
-    return text.endsWith(" ") ? next.#finished() : next;
+    if (token === END_TOKEN)
+      return this.#finished(this.word.text || !this.key ? 0 : Math.min(STOP_REFUND, -logProbability));
+    const piece = this.steering.pieces.texts[token] ?? " ";
+    const isNewWord = piece.startsWith(" ") || /^\d/.test(piece) || /\d$/.test(this.word.text);
+    const { before, word } = isNewWord ? this.#finished() : this;
+    const longer = { text: word.text + piece.trim(), tokens: word.tokens + 1, cost: word.cost - logProbability };
+    const isGuess = /^\d/.test(piece) && logProbability < GUESSED_DIGIT.below;
+    const bias = before.bias - (isGuess && before.guessedDigits >= GUESSED_DIGIT.free ? GUESSED_DIGIT.penalty : 0);
+    const next = new Steered(
+      this.steering,
+      { ...before, bias, guessedDigits: before.guessedDigits + Number(isGuess) },
+      longer,
+    );
+    return piece.endsWith(" ") ? next.#finished() : next;
   }
 
-  #finished(): Steered {
+  #finished(refund = 0): Steered {
     const { before, word } = this;
-    if (!word) return new Steered(this.steering, before);
-    const astray = !this.#isDictated(true) || (before.astray && /^[ai]$/.test(word));
-    return new Steered(this.steering, { text: `${this.key} `, bias: before.bias + this.#biasOfWord(true), astray });
+    const bias = this.bias + refund;
+    if (!word.text) return new Steered(this.steering, { ...before, bias });
+    const astray = !this.#isDictated(true) || (before.astray && /^[ai]$/.test(word.text));
+    return new Steered(this.steering, { ...before, text: `${this.key} `, bias, astray });
   }
 
   #isDictated(isFinished: boolean): boolean {
-    return this.steering.dictation?.has(this.word, isFinished) ?? true;
+    return this.steering.dictation?.has(this.word.text, isFinished) ?? true;
+  }
+
+  #refund(isFinished: boolean): number {
+    const { text, tokens, cost } = this.word;
+    const isTerm = (whole: boolean) => this.steering.terms.some((list) => list.has(text, whole));
+    // A word that has come once is cheap already, and would go on repeating if it were cheaper.
+    if (!isTerm(isFinished) || ` ${this.before.text}`.includes(` ${text} `)) return 0;
+    const earned = REFUND.first + REFUND.further * (tokens - 1);
+    return Math.min(cost * REFUND.share, isTerm(true) ? earned : Math.max(earned, REFUND.onTrust), REFUND.most);
   }
 
   #biasOfWord(isFinished: boolean): number {
-    const { word, steering } = this;
-    if (!word) return 0;
-    // A word that has come once is cheap already, and would go on repeating if it were cheaper.
-    const isTerm =
-      steering.terms.some((list) => list.has(word, isFinished)) && !` ${this.before.text}`.includes(` ${word} `);
-    const refund = isTerm
-      ? Math.min(this.cost * REFUND.share, REFUND.base + REFUND.perLetter * word.length, REFUND.most)
-      : 0;
+    if (!this.word.text) return 0;
+    const refund = this.#refund(isFinished);
     if (this.#isDictated(isFinished)) return refund;
     if (this.before.astray) return refund - PENALTY.stay;
-    return refund - (steering.asides.has(word, isFinished) ? PENALTY.aside : PENALTY.leave);
+    return refund - (this.steering.asides.has(this.word.text, isFinished) ? PENALTY.aside : PENALTY.leave);
   }
 }
 
