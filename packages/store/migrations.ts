@@ -31,8 +31,8 @@ const FIRST_TABLES = `
 
   create table campaigns (
     id text primary key, agent text not null, status text not null, reason text, brief text not null,
-    counts text not null, created_ms double precision not null, active_ms double precision not null,
-    idempotency_key text unique, fingerprint text
+    counts text not null, refusals integer not null, created_ms double precision not null,
+    active_ms double precision not null, idempotency_key text unique, fingerprint text
   );
   create index campaigns_by_status on campaigns (status);
 

@@ -47,6 +47,8 @@ export interface Tables {
     brief: string;
     /** JSON: how many of its tasks have each status. */
     counts: string;
+    /** How many numbers the carrier has refused since it last took one. */
+    refusals: number;
     created_ms: number;
     /** When it last stored rows or placed a call. */
     active_ms: number;

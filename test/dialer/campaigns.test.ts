@@ -98,6 +98,19 @@ describe.each(SET_UPS)("a campaign on %s", (setUp) => {
     expect(await world.finishes({ id })).toMatchObject({ reason: null, counts: { done: 6 } });
   });
 
+  test("pauses when the carrier refuses one number after another, but not for some here and there", async () => {
+    const world = await worldWithServer(setUp);
+    let asked = 0;
+    world.fault = () => (++asked > 12 || asked % 4 ? new CarrierRefusal("It is not verified.", "number") : undefined);
+    const { id } = await world.desk.campaigns.create(CAMPAIGN, rowsOf(40));
+    await world.clock.advance(6000);
+    const { reason, counts } = await world.desk.campaigns.get(id);
+    expect([reason, counts]).toEqual([
+      expect.stringContaining("5 numbers in a row"),
+      { done: 3, unreachable: 14, waiting: 23 },
+    ]);
+  });
+
   test("that is canceled lets its calls end, and calls nobody again", async () => {
     const world = await worldWithServer(setUp);
     const callees = ["busy", talkFor(500)()];

@@ -56,11 +56,16 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
       [{ maxCalls: 4 }, "maxCalls:"],
       [{ timezone: "Mars/Olympus" }, "unknown time zone"],
       [{ holdOnly: true }, "needs an ownerNumber"],
+      [{ goal: "Pay with 4111 1111 1111 1111" }, "goal: it seems"],
+      [{ goal: "Close it. My PIN is 8642." }, "goal: it seems"],
+      [{ todo: ["Give the security code: 123"] }, "todo: it seems"],
+      [{ voicemail: "The word is Sesame.", secrets: { word: "sesame" } }, "voicemail: it seems"],
     ]) {
       await expect(desk.tasks.create({ ...TASK, ...input })).rejects.toThrow(message);
     }
     await expect(desk.tasks.get("no\0such")).rejects.toMatchObject({ kind: "not_found" });
     expect(await desk.tasks.list()).toEqual([]);
+    await desk.tasks.create({ ...TASK, goal: "Reset my PIN, account 20417, for the card ending in 1111, under $800" });
   });
 
   test("FR-29: a request whose response is lost rings once, even with no status reports", async () => {

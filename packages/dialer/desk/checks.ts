@@ -4,7 +4,7 @@ import { suggestion } from "#language";
 import type { campaignInput, taskInput } from "../inputs.ts";
 import type { Ledger } from "../ledger/ledger.ts";
 import type { Brief } from "../ledger/records.ts";
-import { sortFacts } from "../ledger/secrets.ts";
+import { sortFacts, spellsSecret } from "../ledger/secrets.ts";
 import { DeskError, type DialPolicy, type Page } from "../ports.ts";
 import { zoneNamed } from "../rules/zones.ts";
 
@@ -55,6 +55,16 @@ type ErrandInput = z.infer<typeof taskInput> | z.infer<typeof campaignInput>;
 export function briefOf(policy: DialPolicy, input: ErrandInput): { brief: Brief; secrets: Record<string, string> } {
   const { agent, secrets: _, ...asked } = input;
   const { facts, secrets } = sortFacts(input);
+  for (const [key, text] of Object.entries({
+    goal: input.goal,
+    voicemail: input.voicemail,
+    todo: input.todo.join(". "),
+  })) {
+    if (text && spellsSecret(text, secrets))
+      invalid(
+        `${key}: it seems to hold a PIN, a card or another secret, and is stored as it is. Give that under "secrets" only.`,
+      );
+  }
   const written = input.from ?? policy.from ?? invalid(`from: give a number to call from, since ${agent} lists none.`);
   const from = written.replace(/[\s().-]/g, "");
   checkNumber(from, "from");

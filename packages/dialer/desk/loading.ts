@@ -104,7 +104,7 @@ export async function loadCampaign(ledger: Ledger, given: CampaignInput, rows: R
   const times = { created_ms: createdMs, active_ms: createdMs };
   await db
     .insertInto("campaigns")
-    .values({ id, agent, status: "loading", brief: JSON.stringify(brief), counts: "{}", ...times })
+    .values({ id, agent, status: "loading", brief: JSON.stringify(brief), counts: "{}", refusals: 0, ...times })
     .execute();
   try {
     const same = { campaign_id: id, agent, status: "waiting", due_ms: 0, created_ms: createdMs };

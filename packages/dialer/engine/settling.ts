@@ -18,6 +18,8 @@ export const OPTED_OUT = "Asked not to be called again.";
 const RATE_PAUSE_MS = 5000;
 const MISS_PAUSE_MS = 30_000;
 const MAX_MISSES = 10;
+/** A trial account, or a country that is switched off, has each number refused as if the fault were its own. */
+const MAX_REFUSALS = 5;
 
 type Outcome = Ending & Partial<Omit<ErrandReport, "status">>;
 
@@ -63,6 +65,8 @@ export async function noteStatus(ledger: Ledger, attemptId: string, call: Carrie
   if (!seen.carrier_id) {
     const unnamed = db.updateTable("attempts").where("id", "=", seen.id).where("carrier_id", "is", null);
     await clock.job(unnamed.set({ carrier_id: plain(call.carrierId) }).execute());
+    const refused = db.updateTable("campaigns").where("id", "=", seen.campaign_id).where("refusals", ">", 0);
+    if (seen.campaign_id) await clock.job(refused.set({ refusals: 0 }).execute());
   }
   if (!outcome) return;
   await ledger.write(async (entry) => {
@@ -112,5 +116,14 @@ export async function noteRefusal(entry: Entry, attemptId: string, refusal: Carr
   if (!task) return;
   const status = about === "number" ? "unreachable" : about === "account" && !task.campaignId ? "paused" : "waiting";
   await saveTask(entry, task, because(task, status, message));
-  if (about === "account" && task.campaignId) await pauseFor(entry, task.campaignId, message);
+  if (!task.campaignId || about === "rate") return;
+  if (about === "account") return pauseFor(entry, task.campaignId, message);
+  const { refusals } = await db
+    .updateTable("campaigns")
+    .set((row) => ({ refusals: row("refusals", "+", 1) }))
+    .where("id", "=", task.campaignId)
+    .returning("refusals")
+    .executeTakeFirstOrThrow();
+  if (refusals % MAX_REFUSALS === 0)
+    await pauseFor(entry, task.campaignId, `The carrier refused ${MAX_REFUSALS} numbers in a row. ${message}`);
 }

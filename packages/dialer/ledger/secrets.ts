@@ -2,6 +2,9 @@ import { isSecret } from "#core";
 import type { Keys } from "./keys.ts";
 import type { Task } from "./records.ts";
 
+/** A shorter one turns up in a sentence by chance. */
+const MIN_SECRET_LENGTH = 4;
+
 type Texts = Record<string, string>;
 
 export interface Facts {
@@ -17,6 +20,27 @@ export function sortFacts({ facts, secrets }: Facts): Facts {
     facts: Object.fromEntries(entries.filter((entry) => !hidden.includes(entry))),
     secrets: { ...Object.fromEntries(hidden), ...secrets },
   };
+}
+
+/** Whether a sentence spells out one of the secrets, a card number, or digits that it calls a PIN or the like. */
+export function spellsSecret(text: string, secrets: Texts): boolean {
+  const wordsIn = (phrase: string) =>
+    ` ${phrase
+      .toLowerCase()
+      .match(/[\p{L}\d]+/gu)
+      ?.join(" ")} `;
+  if (
+    Object.values(secrets).some((value) => value.length >= MIN_SECRET_LENGTH && wordsIn(text).includes(wordsIn(value)))
+  )
+    return true;
+  return [...text.matchAll(/\d(?:[ -]?\d){2,}/g)].some(({ 0: digits, index }) => {
+    const before = wordsIn(text.slice(Math.max(0, index - 50), index))
+      .trim()
+      .split(" ");
+    const [previous = "", last = ""] = ["", ...before.filter((word) => word !== "is")].slice(-2);
+    const isJustNamed = isSecret(`${previous} ${last}`, "") && (last === "number" || !isSecret(previous, ""));
+    return isJustNamed || isSecret("", digits);
+  });
 }
 
 export function sealAll(keys: Keys, secrets: Texts, recipient: string): Texts {
