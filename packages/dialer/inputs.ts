@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { field } from "#core";
+import { field, resultSchemaInput } from "#core";
 
 /** No task rings one company more often than this. */
 export const MAX_CALLS = 3;
@@ -48,7 +48,7 @@ const errand = factsInput.extend({
   onBehalfOf: name.optional().describe("Named in the first sentence of each call."),
   limits: named(limit).describe("Bounds on what the agent may agree to."),
   todo: z.array(sentence).max(MAX_ENTRIES).default([]),
-  resultSchema: z.record(z.string(), z.json()).optional().describe("A JSON Schema for the result's fields."),
+  resultSchema: resultSchemaInput.optional().describe("A JSON Schema for the result's fields."),
   voicemail: z
     .union([sentence, z.literal(false)])
     .optional()

@@ -56,6 +56,7 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
       [{ maxCalls: 4 }, "maxCalls:"],
       [{ timezone: "Mars/Olympus" }, "unknown time zone"],
       [{ holdOnly: true }, "needs an ownerNumber"],
+      [{ resultSchema: { type: "object", properties: { price: { type: "money" } } } }, "resultSchema:"],
       [{ goal: "Pay with 4111 1111 1111 1111" }, "goal: it seems"],
       [{ goal: "Close it. My PIN is 8642." }, "goal: it seems"],
       [{ todo: ["Give the security code: 123"] }, "todo: it seems"],
@@ -171,7 +172,7 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
         { fact: "maiden name", asked: "And the name?" },
         new AbortController().signal,
       );
-      heard = [...Object.values(call.errand.secrets), answer];
+      heard = [...Object.values(call.errand.secrets), answer.secret];
       return DONE;
     };
     const facts = { accountPIN: secrets[1], visa: secrets[2], name: "Dana" };

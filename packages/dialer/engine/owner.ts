@@ -27,7 +27,10 @@ export function ownerOf(ledger: Ledger, task: Task): Owner {
       const row = await ledger.write((entry) =>
         entry.db.deleteFrom("questions").where("id", "=", id).returning("answer").executeTakeFirst(),
       );
-      return (row?.answer && keys.open(row.answer)) || undefined;
+      const value = row?.answer && keys.open(row.answer);
+      if (!value) return undefined;
+      const { secrets } = await clock.job(readTask(db, task.id));
+      return Object.hasOwn(secrets, fact) ? { secret: value } : value;
     },
 
     async optOut() {
