@@ -15,7 +15,7 @@ import { all, CAMPAIGN, rowsOf } from "./world.ts";
 const SET_UP = HAS_POSTGRES ? "PostgreSQL" : "SQLite";
 const ROWS = Number(process.env.ROWS ?? (HAS_POSTGRES ? 1000 : 100));
 const CALLS_PER_SECOND = 50;
-const PATIENT = { timeout: 600_000, interval: 50 };
+const PATIENT = { timeout: 1_200_000, interval: 50 };
 
 /** Takes results, but refuses every twentieth. */
 async function receiver() {
@@ -54,9 +54,10 @@ async function serverProcess(folder, dataDir, env) {
 
 test(`a campaign of ${ROWS} on ${SET_UP} outlives the killing of each server and of Redis`, PATIENT, async () => {
   const wasBusy = new Set();
+  let keptSince;
   function whoIsAt(to) {
     if (to.endsWith("7") && !wasBusy.has(to)) return wasBusy.add(to) && "busy";
-    return hangsUpAfter(to.endsWith("3") ? 1500 : 200);
+    return hangsUpAfter(200, () => keptSince !== undefined);
   }
   const faults = { lateMs: 1500, doubled: 0.1, lostResponses: 0.02 };
   const { carrier, ...account } = await twilio(realClock(), { whoIsAt, faults, callsPerSecond: CALLS_PER_SECOND });
@@ -65,7 +66,7 @@ test(`a campaign of ${ROWS} on ${SET_UP} outlives the killing of each server and
   const redis = HAS_POSTGRES ? await ownRedis() : undefined;
   const env = {
     ...{ ...account.env, ...webhook.env, DATABASE_URL: databaseUrl, REDIS_URL: redis?.url ?? "", SEALINE_MODEL: "" },
-    ...{ SEALINE_CALLS_PER_SECOND: String(CALLS_PER_SECOND), SEALINE_MAX_CALLS: "40", SEALINE_SERVER_URL: "" },
+    ...{ SEALINE_CALLS_PER_SECOND: String(CALLS_PER_SECOND), SEALINE_MAX_CALLS: "20", SEALINE_SERVER_URL: "" },
   };
   const folder = agentFolder();
   const servers = await Promise.all([serverProcess(folder, dataDir, env), serverProcess(folder, dataDir, env)]);
@@ -75,13 +76,24 @@ test(`a campaign of ${ROWS} on ${SET_UP} outlives the killing of each server and
 
   const rows = rowsOf(ROWS);
   const startedMs = performance.now();
-  const input = { ...CAMPAIGN, maxLiveCalls: ROWS / 5, retryAfterMs: { busy: 1000, interrupted: 1000 } };
+  const input = { ...CAMPAIGN, maxLiveCalls: 100, retryAfterMs: { busy: 1000, interrupted: 1000 } };
   const { id } = await desk.campaigns.create(input, rows);
   const rung = (share) => expect.poll(() => carrier.rings.length, PATIENT).toBeGreaterThan(share * ROWS);
   for (const [index, server] of servers.entries()) {
-    await rung(0.15 + 0.3 * index);
+    await rung(0.1 + 0.25 * index);
+    // Callees stay on the line until this server has a call to lose.
+    keptSince = new Date().toISOString();
+    const calls = store.db.selectFrom("calls").innerJoin("servers", "servers.id", "server_id").select("calls.id");
+    const live = calls.where("url", "=", server.url).where("started_at", ">", keptSince).where("outcome", "is", null);
+    await expect.poll(() => live.execute(), PATIENT).not.toEqual([]);
     await kill(server.child);
-    await server.start();
+    keptSince = undefined;
+    const restarted = server.start();
+    // The other server carries on, but must not finish the list before its own turn comes.
+    await Promise.race([restarted, rung(0.35 + 0.25 * index)]);
+    await desk.campaigns.pause(id);
+    await restarted;
+    await desk.campaigns.resume(id);
     if (index === 0) await redis?.kill();
   }
   await redis?.start();

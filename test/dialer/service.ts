@@ -25,11 +25,11 @@ export async function twilio(clock, options) {
 }
 
 /** A callee who listens in silence for this long, counted from when they are put through. */
-export function hangsUpAfter(durationMs) {
+export function hangsUpAfter(durationMs, isKept = () => false) {
   let heardMs = 0;
   const listen = (farEnd) => {
     if (farEnd.link) heardMs += 20;
-    if (heardMs >= durationMs) farEnd.hangUp();
+    if (heardMs >= durationMs && !isKept()) farEnd.hangUp();
   };
   return { afterMs: 100, answer: (farEnd) => void farEnd.on("audio", () => listen(farEnd)) };
 }
