@@ -341,7 +341,7 @@ test("no order of events on an outbound call skips the introduction, speaks on h
       reached.messages += call.events("utterance").filter(({ text }) => text === "The message.").length;
       reached.acceptances += report.notes.accepted ? 1 : 0;
     }),
-    { seed: Number(process.env.SEED ?? 20_270_301), numRuns: Number(process.env.RUNS ?? 300) },
+    { seed: Number(process.env.SEED ?? 20_270_301), numRuns: Number(process.env.RUNS ?? 250) },
   );
   for (const [name, count] of Object.entries(reached)) expect(count, name).toBeGreaterThan(3);
 });

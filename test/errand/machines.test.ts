@@ -125,6 +125,7 @@ test.each([
 
 test.each([
   ["picks up during the greeting", [GREETING, "Hello?"]],
+  ["picks up, and says hello twice", [GREETING, "Hello?", "Hello?"]],
   ["picks up after the beep", [GREETING, "beep", "Sorry, I was in the shower."]],
   ["says that someone cannot come to the phone", ["She can't come to the phone right now."]],
   ["offers to take a message", ["He's not available, would you like to leave a message?"]],

@@ -18,6 +18,11 @@ export function become(step: Step, far: FarEnd, party: AnsweredBy): void {
   if (party === far.party) return;
   step.effects.push({ type: "answered", by: party });
   dropReply(step);
+  // What a recording said before a person picked up must not count against them.
+  if (party === "person" && far.party !== undefined) {
+    far.heard.words = cuesIn(far.heard.latest).weight < DECISIVE ? far.heard.latest : "";
+    far.beep = false;
+  }
   // Whoever comes next has not heard the introduction, unless it was said into their silence.
   const introduced = far.introduced && far.party === undefined && party === "person";
   Object.assign(far, { party, sinceMs: step.nowMs, introduced, conversing: false, awaits: undefined });

@@ -50,7 +50,7 @@ function note(step: Step, input: Input): void {
       break;
     case "key_press":
     case "keys":
-      if (listening && (!state.far || state.far.party === "person")) onKeyed(step, input);
+      if (listening && (!state.far || state.far.party === "person" || state.caller.keying)) onKeyed(step, input);
       break;
     case "speech":
     case "thought":
