@@ -30,6 +30,16 @@ test("it listens on loopback, with a private token that outlasts a restart", asy
   await expect(serveApi(parts, { dataDir, env: { SEALINE_API_TOKEN: "short" } })).rejects.toThrow("16 characters");
 });
 
+test("two servers on one machine each get a port, unless one is named", async () => {
+  const { parts, dataDir } = await started();
+  const apis = [await serveApi(parts, { dataDir, env: {} }), await serveApi(parts, { dataDir, env: {} })];
+  onTestFinished(() => Promise.all(apis.map((api) => api.close())));
+  expect(apis[0].url).not.toBe(apis[1].url);
+  expect((await apiClient(apis[1].url, apis[1].token)("GET /tasks")).status).toBe(200);
+  const port = Number(new URL(apis[1].url).port);
+  await expect(serveApi(parts, { port, dataDir, env: {} })).rejects.toThrow("--api-port");
+});
+
 test("every route needs the token", async () => {
   const { api, send } = await started();
   const { paths } = (await send("GET /openapi.json")).body;
