@@ -12,7 +12,7 @@ import {
   VOICE_WINDOW,
   windowsIn,
 } from "#core";
-import { comparableWords } from "#language";
+import { comparableWords, DICTATED_WORDS } from "#language";
 import { WINDOW_MS } from "../activity.ts";
 import { joined } from "./overlap.ts";
 
@@ -31,7 +31,7 @@ const OVERLAP = windowsIn(1600);
 const VOICED = windowsIn(200);
 /** A cough or a click passes for brief speech, and gets words of low confidence. Longer speech is rarely either. */
 const BRIEF = windowsIn(800);
-const MIN_CONFIDENCE = { brief: 0.45, long: 0.25, toKeep: 0.6 };
+const MIN_CONFIDENCE = { brief: 0.45, long: 0.25, dictated: 0.08, toKeep: 0.6 };
 const PARTIAL_WITHIN_MS = 800;
 
 interface Clip {
@@ -53,6 +53,15 @@ interface Clip {
 
 function newClip(windows: Float32Array[] = []): Clip {
   return { windows, speech: 0, active: 0, head: "", nextPartial: FIRST_PARTIAL };
+}
+
+/** Doubtful words are dropped. Doubtful digits or letters that were asked for are kept, to be read back. */
+function believed(transcript: Transcript, { speech }: Clip, { expected }: Context): Transcript {
+  const { confidence, valueConfidence } = transcript;
+  if (confidence >= MIN_CONFIDENCE[speech < BRIEF ? "brief" : "long"]) return transcript;
+  const isDictated = expected.kind in DICTATED_WORDS && speech >= VOICED && confidence >= MIN_CONFIDENCE.dictated;
+  if (!isDictated || valueConfidence === undefined) return { ...transcript, text: "" };
+  return { ...transcript, valueConfidence: Math.min(valueConfidence, confidence) };
 }
 
 class ClipRecognition implements Recognition {
@@ -156,9 +165,8 @@ class ClipRecognition implements Recognition {
         if (abort.signal.aborted) return;
         clip.job = undefined;
         if (final && this.#dropStart(clip, transcript.text)) return;
-        const believed = transcript.confidence >= MIN_CONFIDENCE[clip.speech < BRIEF ? "brief" : "long"];
         // A partial stops inside a word, so it never counts as covering its audio.
-        clip.result = { ...transcript, text: believed ? transcript.text : "", covers: final ? covers : 0 };
+        clip.result = { ...believed(transcript, clip, options.context), covers: final ? covers : 0 };
         if (final && transcript.confidence >= MIN_CONFIDENCE.toKeep) clip.atPause = clip.result;
         this.#report();
       },

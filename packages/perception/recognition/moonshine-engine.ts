@@ -72,7 +72,7 @@ export async function load(files: ModelFiles<"moonshine-base">) {
     const wantsValue = !["open", "text", "address"].includes(context.expected.kind);
     const found = await beamSearch(treeDecoder(decoder, await memory.run({ frames })), {
       ...BEAMS[partial ? "partial" : wantsValue ? "value" : "speech"],
-      leaning: steer(context),
+      leaning: steer(context, speechMs),
       given: tokens.encode(primerFor(context.expected).text),
       draft: tokens.encode(job.draft),
       voiced,

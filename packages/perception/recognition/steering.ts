@@ -12,6 +12,8 @@ import { type Pieces, WordList } from "./word-list.ts";
 const REFUND = { first: 2, further: 4, most: 12, share: 0.8, onTrust: 6 };
 /** Leaving dictation costs more than staying out of it, so "can I speak to someone" is still heard as it is. */
 const PENALTY = { leave: 3, aside: 1, stay: 0.5 };
+/** For a word by itself the model leans on what people most often say, which is seldom a digit. */
+const LONE_WORD = { withinMs: 800, leave: 6 };
 /** Callers pause in the middle of a list, where the model would sooner make up the next item than stop. */
 const STOP_REFUND = 2;
 /** A digit that was said is nearly certain. Several that are not are a number that the model is making up. */
@@ -26,6 +28,7 @@ interface Steering {
   dictation?: WordList;
   /** Words that callers say whatever was asked. */
   asides: WordList;
+  leave: number;
 }
 
 /** A hypothesis's finished words, with their bias, and whether they ended outside the dictation. */
@@ -111,12 +114,12 @@ class Steered implements Leaning {
     const refund = this.#refund(isFinished);
     if (this.#isDictated(isFinished)) return refund;
     if (this.before.astray) return refund - PENALTY.stay;
-    return refund - (this.steering.asides.has(this.word.text, isFinished) ? PENALTY.aside : PENALTY.leave);
+    return refund - (this.steering.asides.has(this.word.text, isFinished) ? PENALTY.aside : this.steering.leave);
   }
 }
 
 /** Gives the start of a search for any context. Lists are kept, since a long vocabulary is slow to index. */
-export function steererOf(pieces: Pieces): (context: Context) => Leaning {
+export function steererOf(pieces: Pieces): (context: Context, speechMs: number) => Leaning {
   const lists = new Map<string, WordList>();
   function listOf(terms: readonly string[], keeps = (_word: string) => true): WordList {
     const key = terms.join("\n");
@@ -127,9 +130,10 @@ export function steererOf(pieces: Pieces): (context: Context) => Leaning {
     return list;
   }
   const isTelling = (word: string) => /^\p{L}[\p{L}']{1,30}$/u.test(word) && !isFunctionWord(word);
-  return ({ expected, vocabulary, recent }) => {
+  return ({ expected, vocabulary, recent }, speechMs) => {
     const dictated = DICTATED_WORDS[expected.kind];
     const terms = [vocabulary, recent, likelyWords(expected)].map((list) => listOf(list, isTelling));
-    return new Steered({ pieces, terms, dictation: dictated && listOf(dictated), asides: listOf(ASIDES) });
+    const { leave } = speechMs <= LONE_WORD.withinMs ? LONE_WORD : PENALTY;
+    return new Steered({ pieces, leave, terms, dictation: dictated && listOf(dictated), asides: listOf(ASIDES) });
   };
 }
