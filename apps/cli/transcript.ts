@@ -90,6 +90,9 @@ export function transcriptPrinter({ typed = false } = {}): (event: CallEvent) =>
       case "choice":
         if (event.keys) print("agent", event.atMs, `[keys ${event.keys}]${event.option ? ` for ${event.option}` : ""}`);
         break;
+      case "opt_out":
+        print("line", event.atMs, "They asked not to be called again");
+        break;
       case "withhold":
         print("error", event.atMs, `Withheld: ${event.reason}`);
         break;

@@ -136,6 +136,7 @@ test.each([
   await call.until(call.isOver);
   expect(call.heard()).toMatch(/offer\. Understood\. We won't call this number again\. Goodbye\.$/);
   expect(call.report().status).toBe("opted_out");
+  expect(call.history().at(-2)).toMatchObject({ role: "caller", text: words });
 });
 
 test("an opt-out holds when they hang up in the same breath", async () => {
@@ -144,6 +145,7 @@ test("an opt-out holds when they hang up in the same breath", async () => {
   call.call.closed();
   await call.until(call.isOver);
   expect([call.optOuts.length, call.report().status]).toEqual([1, "opted_out"]);
+  expect(call.history()).toMatchObject([{ role: "caller", text: "Stop calling me." }]);
 });
 
 test.each([

@@ -19,6 +19,7 @@ export function heedOptOut(step: Step, far: FarEnd, text: string): void {
   if (cuesIn(text).options > 0 || (far.party === "hold" && far.music)) return;
   far.optedOut = true;
   const verdict: Verdict = { status: "opted_out", summary: "They asked not to be called again." };
+  if (state.phase === "live") effects.push({ type: "turn", text, keys: "" });
   effects.push({ type: "opt_out" });
   if (far.party !== "person" && far.party !== "voicemail") {
     far.party = "person";

@@ -66,6 +66,8 @@ export function onFarSpeech(step: Step, far: FarEnd, event: Perceived): void {
   if (event.type === "speak_pause") return;
   far.hurried = false;
   far.lastWordsByMs = undefined;
+  // Last words get no reply, but they belong in the transcript.
+  if (event.text && state.phase === "closing") step.effects.push({ type: "turn", text: event.text, keys: "" });
   heedOptOut(step, far, event.text);
   if (event.text) onFarWords(step, far, event.text);
 }

@@ -102,7 +102,7 @@ class Visit {
     farEnd.on("key", onKey);
     for (let tries = 0; tries < TRIES && (tries === 0 || !chosen()); tries++) {
       keyed = "";
-      if (listens) ear.listen();
+      if (listens) ear.listen({ kind: "choice", options: Object.keys(words).map((value) => ({ value, phrases: [] })) });
       await this.#play(tries > 0 ? [MISSED, ...prompt] : prompt);
       activeMs = parts.clock.nowMs();
       const idleMs = () => Math.min(parts.clock.nowMs() - activeMs, listens ? ear.quietMs : Infinity);

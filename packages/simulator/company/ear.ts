@@ -28,7 +28,7 @@ export class Ear {
     return this.#isSpeaking ? 0 : this.clock.nowMs() - this.#quietSinceMs;
   }
 
-  /** It knows what kind of answer it asked for, and never the answer. */
+  /** It knows what kind of answer it asked for, or a menu's options, and never which answer is right. */
   listen(expected: Expectation = NO_CONTEXT.expected): void {
     this.#listener ??= this.perception((event) => {
       if (event.type === "speak_start") this.#isSpeaking = true;
