@@ -96,7 +96,7 @@ test.each([
     'a.yaml:4: unknown tool "bok". Did you mean "book"?',
   ],
   ["now: tomorrow\nsteps:\n  - say: Hi", 'a.yaml:1: "now" needs a date'],
-  ["", '"steps" is missing'],
+  ["", 'a scenario has either "steps"'],
 ])("the scenario %j is refused", async (yaml, message) => {
   await expect(run(yaml)).rejects.toThrow(message);
 });
