@@ -51,6 +51,8 @@ const load = {
 const station = { serverId: "none", callsPerSecond: Infinity, maxCalls: 1000, busy: () => 0 };
 const pickMs = await medianMs(() => ledger.write((entry) => choose(entry, ledger, station)));
 const progressMs = await medianMs(() => desk.campaigns.get(id));
+stalls.reset();
 const { counts } = await desk.campaigns.cancel(id);
-console.log(JSON.stringify({ ...load, picked: counts.calling, pickMs, progressMs }));
+const longestStallWhileCancelingMs = Math.round(stalls.max / 1e6);
+console.log(JSON.stringify({ ...load, picked: counts.calling, pickMs, progressMs, longestStallWhileCancelingMs }));
 await close();

@@ -26,18 +26,19 @@ const stories = fc.record({
   callees: some(fc.constantFrom(...Object.keys(CALLEES))),
   faults: some(fc.constantFrom("", "", "", "", "", "lost request", "lost response", "rate")),
   reports: some(fc.array(fc.nat(8000), { maxLength: 2 })),
+  isSilent: fc.boolean(),
   refusedNotices: fc.uniqueArray(fc.nat(8), { maxLength: 2 }),
   /** Each server dies after so many steps: a statement, a request to the carrier or an entry in a log. */
   lives: fc.array(fc.nat(400), { minLength: 1, maxLength: 6 }),
 });
 
 async function play(setUp, story) {
-  const { callees, faults, reports, refusedNotices, lives } = structuredClone(story);
+  const { callees, faults, reports, isSilent, refusedNotices, lives } = structuredClone(story);
   const world = await emptyWorld(setUp);
   let offered = 0;
   Object.assign(world, {
     callee: () => CALLEES[callees.shift() ?? "done"],
-    reportDelays: () => reports.shift() ?? [0],
+    reportDelays: () => (isSilent ? [] : (reports.shift() ?? [0])),
     fault() {
       const live = world.rings.filter(({ status, verdict }) => status === "ringing" && !verdict);
       if (live.length >= CAP) world.problems.push("Over the cap.");
