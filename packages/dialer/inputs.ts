@@ -2,7 +2,7 @@ import { z } from "zod";
 import { field, resultSchemaInput } from "#core";
 
 /** No task rings one company more often than this. */
-export const MAX_CALLS = 3;
+const MAX_CALLS = 3;
 
 const MAX_ENTRIES = 200;
 const WEEK_MS = 7 * 24 * 3_600_000;
