@@ -7,7 +7,7 @@ const BONUS = {
   value: 2,
   /** Its digits are as many as were asked for, or pass a card's check. No digit is made up to earn this. */
   whole: 1.5,
-  /** It spells a known name. */
+  /** It spells a term. A recent name does not count, since callers spell the ones that were misheard. */
   term: 4,
   /** For each token that its spelled word takes. */
   piece: -2,
@@ -42,14 +42,14 @@ function checkedForPace(candidate: Candidate, speechMs: number): Candidate {
 }
 
 function bonusOf(value: string, first: string, { context, speechMs, countPieces }: Evidence): number {
-  const { expected, vocabulary, recent } = context;
+  const { expected, vocabulary } = context;
   if (expected.kind === "digits") {
     const checks =
       value.length > first.length ? 0 : Number(value.length === expected.length) + Number(isWholeCard(value));
     return BONUS.whole * checks + BONUS.crowded * Number(value.length === 2 && speechMs < 2 * PLAIN_DIGIT_MS);
   }
   if (expected.kind !== "spelling") return 0;
-  const isTerm = [...vocabulary, ...recent].some((term) => ` ${plainWords(term)} `.includes(` ${plainWords(value)} `));
+  const isTerm = vocabulary.some((term) => ` ${plainWords(term)} `.includes(` ${plainWords(value)} `));
   const isRival = value.length === first.length && /^[A-Z]{4,}$/.test(value) && /^[A-Z]+$/.test(first);
   return BONUS.term * Number(isTerm) + (isRival ? BONUS.piece * (countPieces(value) - countPieces(first)) : 0);
 }
