@@ -11,6 +11,8 @@ const BONUS = {
   term: 4,
   /** For each token that its spelled word takes. */
   piece: -2,
+  /** For each S or Z in a spelling. A phone line cuts off their hiss, and the model then hears F and V. */
+  sibilant: 2,
   /** It has more digits than there was time to say one by one, as when "three" is taken for "thirty". */
   crowded: -2,
 };
@@ -50,8 +52,11 @@ function bonusOf(value: string, first: string, { context, speechMs, countPieces 
   }
   if (expected.kind !== "spelling") return 0;
   const isTerm = vocabulary.some((term) => ` ${plainWords(term)} `.includes(` ${plainWords(value)} `));
-  const isRival = value.length === first.length && /^[A-Z]{4,}$/.test(value) && /^[A-Z]+$/.test(first);
-  return BONUS.term * Number(isTerm) + (isRival ? BONUS.piece * (countPieces(value) - countPieces(first)) : 0);
+  if (value.length !== first.length) return BONUS.term * Number(isTerm);
+  const more = (count: (word: string) => number) => count(value) - count(first);
+  const pieces = /^[A-Z]{8,}$/.test(value + first) ? more(countPieces) : 0;
+  const sibilants = more((word) => word.replace(/[^SZ]/g, "").length);
+  return BONUS.term * Number(isTerm) + BONUS.piece * pieces + BONUS.sibilant * sibilants;
 }
 
 /**
