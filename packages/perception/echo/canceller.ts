@@ -11,6 +11,9 @@ const MARGIN = 4;
 /** A path is kept while subtracting its echo takes a fifth from some block in every two seconds of our speech. */
 const USEFUL = { leaves: 0.8, withinBlocks: 125 };
 
+/** A caller's first sound can be like ours by chance. A new path must halve one of this many loud blocks in a row. */
+const TRIAL = { blocks: 6, leaves: 0.5 };
+
 export interface Cancelled {
   samples: Float32Array;
   /** Something is left that neither echo nor background accounts for. */
@@ -26,12 +29,14 @@ export class Canceller {
   #leak = LEAK.most;
   #recentEcho = 0;
   #blocksSinceUseful = 0;
+  /** Loud blocks that it has failed to explain, until it has explained one. */
+  #failures: number | undefined = 0;
 
   constructor(readonly path: PathFilter) {}
 
   /** The echo has gone, or never was one. */
   get isUseless(): boolean {
-    return this.#blocksSinceUseful > USEFUL.withinBlocks;
+    return this.#blocksSinceUseful > USEFUL.withinBlocks || (this.#failures ?? 0) >= TRIAL.blocks;
   }
 
   cancel(heard: Float32Array, end: number, { floor, ceiling }: Background): Cancelled {
@@ -52,6 +57,9 @@ export class Canceller {
       learn: () => {
         learn(error);
         this.#blocksSinceUseful = errorEnergy < USEFUL.leaves * heardEnergy ? 0 : this.#blocksSinceUseful + 1;
+        if (this.#failures !== undefined && heardEnergy > ceiling) {
+          this.#failures = errorEnergy < TRIAL.leaves * heardEnergy ? undefined : this.#failures + 1;
+        }
         if (isSound || echoEnergy < ceiling) return;
         const leak = Math.max(0, left - ceiling) / this.#recentEcho;
         this.#leak += (leak - this.#leak) * (leak > this.#leak ? LEAK.rise : LEAK.fall);

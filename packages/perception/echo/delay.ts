@@ -7,6 +7,8 @@ export const MAX_DELAY = 1000 * SAMPLES_PER_MS;
 /** Long enough to hold the quiet before a sound, which its source must have too. */
 export const SEARCH_WINDOW = 512 * SAMPLES_PER_MS;
 const NOISE_WINDOW = 64 * SAMPLES_PER_MS;
+/** An echo is at least 3 dB quieter than its source. */
+const MAX_ECHO_POWER = 0.5;
 const SHIFT = { window: 128 * SAMPLES_PER_MS, max: 256 * SAMPLES_PER_MS };
 
 export interface Match {
@@ -56,8 +58,7 @@ export function findDelay(played: Tape, latest: Float32Array): Match {
   let best = { delay: 0, gain: 0, likeness: 0 };
   for (let i = 0; i < energies.length; i++) {
     const energy = energies[i] ?? 0;
-    // An echo is no louder than its source.
-    if (energy <= soundEnergy) continue;
+    if (energy * MAX_ECHO_POWER <= soundEnergy) continue;
     const likeness = (products[i] ?? 0) / Math.sqrt(energy * soundEnergy);
     if (likeness > best.likeness) best = { delay: MAX_DELAY - i, gain: Math.sqrt(soundEnergy / energy), likeness };
   }
