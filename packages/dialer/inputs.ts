@@ -87,6 +87,8 @@ export interface CampaignRow {
   line: number;
   /** E.164. */
   to: string;
+  /** Replaces the campaign's goal. */
+  goal?: string;
   /** Added to the campaign's facts. */
   facts: Record<string, string>;
   timezone?: string;

@@ -58,6 +58,19 @@ describe.each(SET_UPS)("a campaign on %s", (setUp) => {
     expect((await world.finishes(created)).counts).toEqual({ blocked: 2, done: 58 });
   });
 
+  test("gives a row its own goal, if it has one", async () => {
+    const world = await worldWithServer(setUp);
+    world.callee = () => async (call) => ({ status: "done", summary: call.errand.goal });
+    const [first, second] = rowsOf(2);
+    const { id } = await world.finishes(
+      await world.desk.campaigns.create(CAMPAIGN, [{ ...first, goal: "Thank her" }, second]),
+    );
+    expect(await all(world.desk.campaigns.results(id))).toMatchObject([
+      { summary: "Thank her" },
+      { summary: CAMPAIGN.goal },
+    ]);
+  });
+
   test("retries a busy line, but not a person who hung up or a voicemail", async () => {
     const world = await worldWithServer(setUp);
     const callees = ["busy", async () => undefined, async () => ({ status: "voicemail", summary: "Left." })];
@@ -137,6 +150,7 @@ describe.each(SET_UPS)("a campaign on %s", (setUp) => {
       { rows: breaksOff(), message: "broke off" },
       { rows: [], message: "no rows" },
       { rows: after({ to: numberAt(0) }), message: "is on line 2 too" },
+      { rows: after({ goal: "Say that the PIN is 8642" }), message: "Line 700: its goal" },
       { rows: after({ to: "555" }), message: "Line 700" },
       { rows: after({ timezone: "Mars/Olympus" }), message: "unknown time zone" },
       { rows: after({ facts: { card_number: "4111" } }), message: "SEALINE_SECRET_KEY" },

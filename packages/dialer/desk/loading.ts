@@ -2,7 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import { type Db, newId, type Tables } from "#store";
 import { type CampaignInput, type CampaignRow, campaignInput } from "../inputs.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import { sealAll, sortFacts } from "../ledger/secrets.ts";
+import { sealAll, sortFacts, spellsSecret } from "../ledger/secrets.ts";
 import { DeskError } from "../ports.ts";
 import {
   briefOf,
@@ -49,7 +49,7 @@ async function* checked(
   const zones = new Map<string, string | undefined>();
   let batch: StoredRow[] = [];
   let lastLine = 0;
-  for await (const { line, to, timezone: zone, consent, ...row } of rows) {
+  for await (const { line, to, goal, timezone: zone, consent, ...row } of rows) {
     const where = `Line ${line}`;
     if (!Number.isInteger(line) || line <= lastLine || line >= 1e9) invalid(`${where}: lines must rise from 1.`);
     checkNumber(to, where);
@@ -65,12 +65,19 @@ async function* checked(
     const [secret] = Object.keys(secrets);
     if (secret && !keys.isLasting)
       invalid(`${where}: "${secret}" is a secret, and a campaign can keep secrets only with SEALINE_SECRET_KEY set.`);
+    if (goal && spellsSecret(goal, secrets))
+      invalid(`${where}: its goal seems to hold a PIN, a card or another secret. Give that a column of its own.`);
     lines.set(to, line);
     lastLine = line;
     batch.push({
       line,
       to_number: to,
-      brief: JSON.stringify({ facts, timezone, consent: consent?.trim() || undefined }),
+      brief: JSON.stringify({
+        goal: goal?.trim() || undefined,
+        facts,
+        timezone,
+        consent: consent?.trim() || undefined,
+      }),
       secrets: secret ? JSON.stringify(sealAll(keys, secrets, keys.publicKey)) : null,
     });
     if (batch.length < ROWS_PER_STATEMENT) continue;
