@@ -1,16 +1,27 @@
+import { parse } from "node:path";
 import Fastify from "fastify";
+import { dialRules, FileError } from "#agent";
 import {
   type Assignment,
   type Call,
+  type CallEvent,
   type Clock,
   DEFAULT_CALL_LIMITS,
+  type Errand,
   type Line,
   type LogSink,
+  mentions,
+  type Owner,
   VirtualClock,
 } from "#core";
+import { suggestion } from "#language";
 import { type Callee, type FarEnd, SimulatedCarrier } from "#simulator";
 import { carriers, twilioCarrier } from "#telephony";
+import { checkCanCall } from "./assignment.ts";
 import type { Host } from "./host.ts";
+import type { ScenarioFile } from "./scenario-files.ts";
+import { companyAt, loadCompanies } from "./simulated-network.ts";
+import type { Performance, Stage } from "./stage.ts";
 
 const NUMBERS = { from: "+14155550100", to: "+14155550142" };
 
@@ -85,4 +96,52 @@ export async function placeSimulated(
     await carrier.close();
     await app.close();
   }
+}
+
+/** The agent calls one of its simulated companies. */
+export async function runErrand(
+  stage: Stage,
+  { todo, ...given }: NonNullable<ScenarioFile["value"]["errand"]>,
+): Promise<Performance> {
+  const { scenario, host, clock, others, speech, store, onEvent, onCall } = stage;
+  const { agent } = host;
+  const { value, locate } = scenario;
+  checkCanCall(agent);
+  const companies = await loadCompanies(agent);
+  const names = companies.map(({ file }) => parse(file).name);
+  const company = companies[names.indexOf(value.company ?? "")];
+  if (!company)
+    throw new FileError([
+      `${locate(["company"])}: unknown company "${value.company}". ${suggestion(value.company ?? "", names)}`,
+    ]);
+  const checked = given.ownerNumber && dialRules(agent, company.number).check(given.ownerNumber);
+  if (checked && "problem" in checked)
+    throw new FileError([`${locate(["errand", "ownerNumber"])}: ${checked.problem}`]);
+
+  const errand: Errand = {
+    ...given,
+    onBehalfOf: given.onBehalfOf ?? agent.dial.onBehalfOf ?? agent.name,
+    ownerNumber: checked ? checked.number : undefined,
+    notes: { todo, references: {}, fields: {} },
+    earlierCalls: [],
+  };
+  const owner: Owner = {
+    ask: async ({ fact }) => Object.entries(value.owner).find(([name]) => mentions(fact, name))?.[1],
+    async optOut() {},
+  };
+  let companyHeard = "";
+  const onHeard = (turns: readonly string[]) => {
+    companyHeard = turns.join(" ");
+  };
+  const sinkOf = (callId: string): LogSink => {
+    const writer = store?.writer(callId, () => {});
+    const append = (event: CallEvent) => {
+      writer?.append(event);
+      queueMicrotask(() => onEvent?.(event));
+    };
+    return { append, flush: async () => writer?.flush() };
+  };
+  const callee = await companyAt(company, { speech, clock, onHeard });
+  const placed = await placeSimulated({ host, assignment: { errand, owner }, clock, callee, others, sinkOf, onCall });
+  return { ...placed, played: [], delaysMs: [], companyHeard };
 }

@@ -117,3 +117,14 @@ test("an echo that starts in the middle of a call is removed, and so is the next
     expect(loudestDb(frames.slice(50))).toBeLessThan(-60);
   }
 });
+
+test("a caller whose first sound happens to be like ours is not muted", () => {
+  const { voice, play } = remover();
+  const onset = agent.findIndex((sample) => Math.abs(sample) > 0.02);
+  const likeOurs = agent.slice(0, onset + 300).map((sample) => sample / 4);
+  const words = caller.subarray(caller.findIndex((sample) => Math.abs(sample) > 0.02)).map((sample) => sample / 4);
+  voice.send(agent);
+  const frames = play(echoLine({ delayMs: 0, lossDb: Infinity }), agent, concat([silence(700), likeOurs, words]));
+  const [inbound, passed] = ["inbound", "passed"].map((side) => concat(frames.slice(45, 65).map((each) => each[side])));
+  expect(levelDb(passed)).toBeGreaterThan(levelDb(inbound) - 2);
+});
