@@ -164,6 +164,18 @@ test("a warm transfer's briefing is private and stays text, and a placed call sh
 });
 
 test.each([
+  ["is taken", () => accepting(), "in-progress"],
+  ["is declined", () => accepting("2"), "completed"],
+])("a placed call outlasts its time limit only after a transfer (one that %s)", async (_, boss, status) => {
+  const { place, clock, sessions, carrier } = await twilioDesk({ people: { [THEIRS]: person(), [BOSS]: boss() } });
+  await place({ limitMs: 5000 });
+  await clock.advance(1100);
+  await clock.run(sessions[0].line.transfer({ to: { number: BOSS }, briefing: "Ada.", ringMs }));
+  await clock.advance(6000);
+  expect([carrier.rings[0].status, carrier.violations]).toEqual([status, []]);
+});
+
+test.each([
   ["voicemail, which presses nothing", () => person((farEnd) => farEnd.speak(tone(3000)))],
   ["someone who presses another key", () => accepting("2")],
   ["someone who hangs up", () => person((farEnd) => void farEnd.on("say", () => farEnd.hangUp()))],

@@ -22,6 +22,7 @@ const listQuery = z.strictObject({
 const updateForm = z.union([
   z.strictObject({ Status: z.enum(["completed", "canceled"]) }),
   z.strictObject({ Twiml: z.string().max(4000) }),
+  z.strictObject({ TimeLimit: createForm.shape.TimeLimit.unwrap() }),
 ]);
 
 function error(status: number, code: number, message: string): Response {
@@ -66,10 +67,12 @@ function list({ calls }: Network, fields: object): Response {
 
 function update(call: Call, fields: object): Response {
   const { data: form } = updateForm.safeParse(fields);
-  if (!form) return error(400, INVALID_PARAMETER, "An update takes a Status, or up to 4000 characters of Twiml.");
-  if (call.over.aborted || ("Twiml" in form && !call.script)) return error(400, 21220, "Call is not in-progress.");
+  if (!form)
+    return error(400, INVALID_PARAMETER, "An update takes a Status, a TimeLimit, or up to 4000 characters of Twiml.");
+  if (call.over.aborted || (!("Status" in form) && !call.script)) return error(400, 21220, "Call is not in-progress.");
   try {
     if ("Twiml" in form) call.script?.replace(form.Twiml);
+    else if ("TimeLimit" in form) call.limit(form.TimeLimit);
     else if (form.Status === "completed" || !call.farEnd) call.end();
   } catch (problem) {
     call.violate(problem);

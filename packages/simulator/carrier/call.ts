@@ -1,4 +1,4 @@
-import { causeOf, sleep } from "#core";
+import { type Cancel, causeOf, sleep } from "#core";
 import { type Ending, FarEnd } from "../far-end.ts";
 import type { Callee, CallStatus, Network, Ring } from "./network.ts";
 import { newSid } from "./webhooks.ts";
@@ -23,6 +23,8 @@ export class Call {
   script: { replace(twiml: string): void; finished: Promise<unknown> } | undefined;
   readonly #over = new AbortController();
   #ring: Ring | undefined;
+  #answeredMs = 0;
+  #cancelLimit: Cancel | undefined;
 
   constructor(
     readonly network: Network,
@@ -97,13 +99,13 @@ export class Call {
 
   connect(): FarEnd {
     const { clock } = this.network;
-    const startMs = clock.nowMs();
+    this.#answeredMs = clock.nowMs();
     let onEnded: (ending: Ending) => void = () => {};
     const ended = new Promise<Ending>((resolve) => {
       onEnded = resolve;
     });
     this.farEnd = new FarEnd(clock, ended, (ending) => {
-      this.durationSeconds = Math.ceil((clock.nowMs() - startMs) / 1000);
+      this.durationSeconds = Math.ceil((clock.nowMs() - this.#answeredMs) / 1000);
       this.#finish("completed");
       void Promise.resolve(this.script?.finished).then(() => {
         // The record outlives the call, and should not keep its audio.
@@ -115,6 +117,14 @@ export class Call {
     return this.farEnd;
   }
 
+  /** Ends the call this long after its answer, in place of any earlier limit. */
+  limit(seconds: number): void {
+    const { clock } = this.network;
+    this.#cancelLimit?.();
+    if (this.over.aborted) return;
+    this.#cancelLimit = clock.after(Math.max(0, this.#answeredMs + seconds * 1000 - clock.nowMs()), () => this.end());
+  }
+
   /** The carrier's side hangs up. */
   end(): void {
     if (this.farEnd) this.farEnd.hangUp({ verb: "Hangup" });
@@ -123,6 +133,7 @@ export class Call {
 
   #finish(status: CallStatus): void {
     if (this.over.aborted) return;
+    this.#cancelLimit?.();
     this.durationSeconds ??= 0;
     this.#setStatus(status);
     this.#over.abort();

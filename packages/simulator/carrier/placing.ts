@@ -61,8 +61,7 @@ export class Placing {
     if (!farEnd) return;
     const script = new Script(call, farEnd);
     script.start(() => script.fetch(Url));
-    await sleep(clock, TimeLimit * 1000, call.over);
-    call.end();
+    call.limit(TimeLimit);
   }
 
   #report(call: Call, { StatusCallback: url, StatusCallbackEvent: wanted }: CreateForm, sequence: number): void {

@@ -15,7 +15,7 @@ export const RETRIES = "#rc=5&rp=all";
 
 const PLACING_LIMIT_MS = 15_000;
 const MAX_RING_SECONDS = 600;
-const MAX_CALL_SECONDS = 4 * 3600;
+export const MAX_CALL_SECONDS = 4 * 3600;
 const FIND_LIMIT = 100;
 const NOT_IN_PROGRESS = 21220;
 /** An invalid, barred, blocked or unverified destination. Any other refusal would meet the next call too. */
@@ -73,7 +73,10 @@ export class CallsApi {
   }
 
   /** False if the call had already ended. */
-  async update(callSid: string, change: { twiml: string } | { status: "completed" }): Promise<boolean> {
+  async update(
+    callSid: string,
+    change: { twiml: string } | { status: "completed" } | { timeLimit: number },
+  ): Promise<boolean> {
     try {
       await this.request((calls) => calls(callSid).update(change));
       return true;

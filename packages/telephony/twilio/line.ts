@@ -2,7 +2,7 @@ import { type Cancel, type Clock, causeOf, type Line, type LineEvents, sleep, ty
 import type { Stream } from "../stream.ts";
 import type { Invitation, Invite } from "../stream-route.ts";
 import { TOKEN_LIFE_MS } from "../tokens.ts";
-import { type CallsApi, refusalOf } from "./api.ts";
+import { type CallsApi, MAX_CALL_SECONDS, refusalOf } from "./api.ts";
 import type { BeginTransfer } from "./transfers.ts";
 import { callTwiml, type LastResort } from "./twiml.ts";
 
@@ -85,7 +85,7 @@ export class TwilioLine implements Line {
         base,
         lastResort,
         callerId,
-        connected: () => this.#release("connected"),
+        connected: () => this.#handOver(),
         callerLeft: () => this.close(),
         unanswered: () => {
           if (this.#isOver) return callTwiml(lastResort);
@@ -112,6 +112,17 @@ export class TwilioLine implements Line {
     if (this.#isOver) return;
     this.#release("unanswered");
     this.#events?.closed(fault);
+  }
+
+  /** The time limit of a call that we placed is meant for the agent, and would cut off the two people. */
+  #handOver(): void {
+    const { api, carrierId, lastResort, onError } = this.parts;
+    if (lastResort.placed && !this.#isOver) {
+      api
+        .update(carrierId, { timeLimit: MAX_CALL_SECONDS })
+        .catch((error: unknown) => onError(`Twilio did not lift the call's time limit: ${causeOf(error)}`));
+    }
+    this.#release("connected");
   }
 
   #release(outcome: Outcome): void {
