@@ -1,4 +1,7 @@
-import { setImmediate } from "node:timers/promises";
+import { randomUUID } from "node:crypto";
+import { type FileHandle, open, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import type { Json } from "#core";
 import { spreadsheetRows, type TaskView } from "#dialer";
 
@@ -20,11 +23,11 @@ function namedValues(task: TaskView) {
   );
 }
 
-/** A campaign's rows as CSV. The header needs the name of every fact and field, so they are all read first. */
-export async function* resultsCsv(tasks: AsyncIterable<TaskView>): AsyncIterable<string> {
+/** Writes the rows' cells as JSON, a batch to a line, and resolves with the names of the columns after `COLUMNS`. */
+async function spool(tasks: AsyncIterable<TaskView>, file: FileHandle): Promise<string[]> {
   const names = new Set<string>();
-  // As JSON, a row takes a fraction of the memory.
-  const held: string[] = [];
+  const batch: unknown[] = [];
+  const flush = () => file.appendFile(`${JSON.stringify(batch.splice(0))}\n`);
   for await (const task of tasks) {
     const { line, to, status, calls, summary, missing } = task;
     const last = calls.at(-1);
@@ -33,13 +36,30 @@ export async function* resultsCsv(tasks: AsyncIterable<TaskView>): AsyncIterable
     const cells = [line, to, status, calls.length, last?.startedAt, last?.answeredBy, summary, missing.join(", ")];
     const named = [...names].map((name) => values.get(name));
     const more = [...values].filter(([name]) => !names.has(name));
-    held.push(JSON.stringify([...cells, ...named, ...(more.length > 0 ? [Object.fromEntries(more)] : [])]));
+    batch.push([...cells, ...named, ...(more.length > 0 ? [Object.fromEntries(more)] : [])]);
+    if (batch.length === ROWS_AT_A_TIME) await flush();
   }
-  const header = [...COLUMNS, ...names, ...(names.size === MAX_COLUMNS ? ["more"] : [])];
-  yield BYTE_ORDER_MARK + spreadsheetRows([header]);
-  for (let start = 0; start < held.length; start += ROWS_AT_A_TIME) {
-    const rows = held.slice(start, start + ROWS_AT_A_TIME).map((row): Json[] => JSON.parse(row));
-    yield spreadsheetRows(rows.map((row) => header.map((_, column) => row[column] ?? null)));
-    await setImmediate();
+  await flush();
+  return [...names, ...(names.size === MAX_COLUMNS ? ["more"] : [])];
+}
+
+/** A campaign's rows as CSV. The header needs the name of every fact and field, so the rows first go through a file. */
+export async function* resultsCsv(tasks: AsyncIterable<TaskView>): AsyncIterable<string> {
+  const path = join(tmpdir(), `sealine-${randomUUID()}`);
+  const file = await open(path, "wx+", 0o600);
+  try {
+    // With no name, the file cannot outlast the process.
+    await rm(path);
+    const header = [...COLUMNS, ...(await spool(tasks, file))];
+    yield BYTE_ORDER_MARK + spreadsheetRows([header]);
+    let rest = "";
+    for await (const chunk of file.createReadStream({ start: 0, encoding: "utf8", autoClose: false })) {
+      const lines = (rest + chunk).split("\n");
+      rest = lines.pop() ?? "";
+      const rows = lines.flatMap((line): Json[][] => JSON.parse(line));
+      yield spreadsheetRows(rows.map((row) => header.map((_, column) => row[column] ?? null)));
+    }
+  } finally {
+    await file.close();
   }
 }
