@@ -84,7 +84,7 @@ listening(program.command("resume <agent> <task>"))
 
 listening(program.command("campaign <agent> <list>"))
   .description("call everyone on a CSV list; run it again to carry on after Ctrl-C")
-  .option("--task <text>", "what each call is to achieve; a language model can take it from the agent's instructions")
+  .option("--task <text>", "what each call is to achieve (default: the list's task column, or the agent's dial.task)")
   .addOption(facts())
   .addOption(from())
   .option("--consent <text>", "how everyone agreed to be called, for a list with no consent column")

@@ -38,11 +38,12 @@ const days = field.text.transform((written, context) => {
   return z.NEVER;
 });
 
-/** The keys of agent.md that say for whom the agent calls, whom it may call, and when. */
+/** The keys of agent.md that say for whom and why the agent calls, whom it may call, and when. */
 export const dialSettings = {
   dial: z
     .strictObject({
       onBehalfOf: field.text.optional(),
+      task: field.text.optional(),
       countries: field.list(country).optional(),
       numbers: field.list(phoneNumber).default([]),
       hours: hours.prefault("09:00-20:00"),

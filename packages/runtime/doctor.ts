@@ -10,8 +10,9 @@ import {
   VOICE_WINDOW,
 } from "#core";
 import { comparableWords, fill, isEnglish, valueAt } from "#language";
-import { openStore } from "./desk.ts";
-import { type Environment, storageSettingsOf, twilioSettingsOf } from "./environment.ts";
+import { checkServing } from "./doctor-serving.ts";
+import type { Environment } from "./environment.ts";
+import { type Finding, finding, type Outcome } from "./finding.ts";
 import { transcribe } from "./hear.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
 import { loadAgent } from "./load-agent.ts";
@@ -20,19 +21,6 @@ import { say } from "./say.ts";
 import type { Speech } from "./speech.ts";
 import { toolkitOf } from "./toolkit.ts";
 import { embeddedVoiceName, hostedVoiceOf } from "./voices.ts";
-
-export interface Finding {
-  check: string;
-  /** A `note` is something optional that is not set up. */
-  status: "ok" | "note" | "problem";
-  detail: string;
-}
-
-type Outcome = Omit<Finding, "check">;
-
-async function finding(check: string, run: () => Promise<Outcome>): Promise<Finding> {
-  return { check, ...(await run().catch((error): Outcome => ({ status: "problem", detail: causeOf(error) }))) };
-}
 
 const SENTENCE = "The line is working well.";
 
@@ -133,16 +121,6 @@ async function checkModels(agent: Pick<Agent, "model" | "language" | "locate">, 
   return { status: "note", detail: "None is set, so only procedures answer. SEALINE_MODEL names one." };
 }
 
-async function checkTwilio(env: Environment): Promise<Outcome> {
-  const { authToken, publicUrl } = twilioSettingsOf(env);
-  if (!authToken) return { status: "note", detail: "TWILIO_AUTH_TOKEN is not set, so real calls are refused." };
-  if (!publicUrl)
-    return { status: "note", detail: "SEALINE_PUBLIC_URL is not set, so the proxy's headers must name the address." };
-  if (!publicUrl.startsWith("https:"))
-    throw new Error("SEALINE_PUBLIC_URL must be https, because Twilio streams only to wss.");
-  return { status: "ok", detail: `The number's webhook must be POST ${publicUrl}/twilio/voice` };
-}
-
 export interface DoctorOptions {
   agents: readonly string[];
   speech: Speech;
@@ -176,12 +154,5 @@ export async function* doctor({ agents: folders, speech, dataDir, env }: DoctorO
       checkModels({ model: modelSchema.parse({}), language: "en", locate: () => "" }, env),
     );
   }
-  yield finding("Call log", async () => {
-    await (await openStore(dataDir, env)).close();
-    return {
-      status: "ok",
-      detail: `Calls are stored in ${storageSettingsOf(env).databaseUrl ? "PostgreSQL" : dataDir}`,
-    };
-  });
-  yield finding("Twilio", () => checkTwilio(env));
+  yield* checkServing(agents, dataDir, env);
 }

@@ -17,8 +17,9 @@ export { type Api, type ApiOptions, serveApi } from "./api/server.ts";
 export { TAKE_MESSAGE } from "./built-in-tools.ts";
 export { type Chat, chat } from "./chat.ts";
 export { openDesk, openStore } from "./desk.ts";
-export { doctor, type Finding } from "./doctor.ts";
+export { doctor } from "./doctor.ts";
 export { modelsDirOf } from "./environment.ts";
+export type { Finding } from "./finding.ts";
 export { type Heard, hear } from "./hear.ts";
 export { loadAgent } from "./load-agent.ts";
 export {
@@ -35,8 +36,8 @@ export {
   type CampaignRun,
   everyOne,
   hasLanguageModel,
+  overlapOf,
   runCampaign,
-  rungBefore,
 } from "./outbound/campaigning.ts";
 export { loadFacts } from "./outbound/facts-file.ts";
 export { checkList } from "./outbound/lists.ts";

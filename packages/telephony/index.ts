@@ -1,4 +1,5 @@
 export { type CarrierSettings, carriers } from "./carriers.ts";
 export type { Peers } from "./parts.ts";
 export { Playback } from "./playback.ts";
-export { type TwilioSettings, twilioCarrier } from "./twilio/api.ts";
+export { publicKeyOf } from "./telnyx/signature.ts";
+export { refusalOf, type TwilioSettings, twilioCarrier } from "./twilio/api.ts";

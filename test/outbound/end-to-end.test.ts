@@ -14,6 +14,8 @@ import { realClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
 import { apiClient } from "../support/api-client.ts";
 import { ENV, MAIN, sealine } from "../support/command-line.ts";
+import { COMPANY } from "../support/company.ts";
+import { emptyDatabase, HAS_POSTGRES, ownRedis } from "../support/databases.ts";
 import { folderWith, markdown } from "../support/folders.ts";
 
 const SLOW = { timeout: 50_000 };
@@ -61,10 +63,16 @@ async function world({ files = {}, env = {}, dial = "{ hours: 00:00-24:00 }" } =
   return { carrier, cwd, rung, address: ["--port", String(port), "--host", "127.0.0.1"] };
 }
 
+/** PostgreSQL and Redis where there are any. The other tests here keep to SQLite. */
+async function sharedStorage() {
+  if (!HAS_POSTGRES) return {};
+  return { DATABASE_URL: (await emptyDatabase("PostgreSQL")).databaseUrl, REDIS_URL: (await ownRedis()).url };
+}
+
 test("a campaign rings each number once, through a dry run, Ctrl-C and a corrected list", async () => {
   const numbers = [0, 1, 2, 3, 4, 5].map((last) => `+1415555010${last}`);
   const list = `Name;Phone;Consent\n${numbers.map((number) => `=Bo;${number};yes`).join("\n")}\nCy;1,21256E+10;yes\n`;
-  const { cwd, rung, address } = await world({ files: { "list.csv": list } });
+  const { cwd, rung, address } = await world({ files: { "list.csv": list }, env: await sharedStorage() });
   const campaign = (...more) =>
     sealine(cwd, ["campaign", "a", "list.csv", ...address, "--task", "Ask", "--live", "1", ...more]);
   await sealine(cwd, ["do-not-call", "add", "415 555 0105", "--country", "us"]);
@@ -85,7 +93,7 @@ test("a campaign rings each number once, through a dry run, Ctrl-C and a correct
   expect(rung()).toEqual(numbers.slice(0, 5));
 
   writeFileSync(join(cwd, "list.csv"), list.replace("1,21256E+10", "212 555 0100"));
-  expect(await campaign()).toMatchObject({ code: 0, stdout: expect.stringContaining("5 were rung by an earlier run") });
+  expect(await campaign()).toMatchObject({ code: 0, stdout: expect.stringContaining("5 are left out") });
   expect(rung()).toEqual([...numbers.slice(0, 5), "+12125550100"]);
   expect(parse(readFileSync(join(cwd, "list.results.csv")), { bom: true, columns: true })).toMatchObject([
     ...numbers.map((number, index) => ({ phone: `'${number}`, name: "'=Bo", calls: index < 5 ? "1" : "0" })),
@@ -97,22 +105,6 @@ test("a campaign rings each number once, through a dry run, Ctrl-C and a correct
   expect(renamed.lines().at(-1)).toEqual({ type: "dry_run", doNotCall: 1, rungBefore: 5 });
 }, 300_000);
 
-test("a campaign waits for the callee's daytime", async () => {
-  // A zone in which it is now about two in the morning.
-  const hoursAhead = ((2 - new Date().getUTCHours() + 36) % 24) - 12;
-  const zone = `Etc/GMT${hoursAhead > 0 ? "-" : "+"}${Math.abs(hoursAhead)}`;
-  const files = { "list.csv": `phone,consent,timezone\n4155550100,yes,${zone}` };
-  const { cwd, rung, address } = await world({ files, dial: "{}" });
-  const run = sealine(cwd, ["campaign", "a", "list.csv", ...address, "--task", "Ask", "--json"]);
-  let nextCallAt;
-  for await (const line of createInterface({ input: run.child.stdout })) {
-    nextCallAt = JSON.parse(line).nextCallAt;
-    if (nextCallAt) break;
-  }
-  expect(new Date(nextCallAt).toLocaleTimeString("en-GB", { timeZone: zone })).toBe("09:00:00");
-  expect(rung()).toEqual([]);
-});
-
 test("a server takes work from the API and the command line, and posts signed results until they are taken", async () => {
   const secret = `whsec_${Buffer.alloc(32, 7).toString("base64")}`;
   const posts = [];
@@ -122,7 +114,7 @@ test("a server takes work from the API and the command line, and posts signed re
   });
   onTestFinished(() => receiver.server.close());
   const env = { SEALINE_WEBHOOK_URL: `http://127.0.0.1:${receiver.port}`, SEALINE_WEBHOOK_SECRET: secret };
-  const { carrier, cwd, rung, address } = await world({ env });
+  const { carrier, cwd, rung, address } = await world({ env: { ...env, ...(await sharedStorage()) }, dial: "{}" });
   const server = sealine(cwd, ["serve", "a", ...address, "--api-port", "0"]);
   const logged = {};
   createInterface({ input: server.child.stdout }).on("line", (line) => Object.assign(logged, JSON.parse(line)));
@@ -156,6 +148,17 @@ test("a server takes work from the API and the command line, and posts signed re
     stdout: expect.stringMatching(/Accepts +no offer.*canceled.*sealine resume a /s),
   });
   await expect.poll(() => carrier.rings[1].status, SLOW).toBe("completed");
+
+  // A campaign waits for the daytime of a zone in which it is now about two in the morning.
+  const hoursAhead = ((2 - new Date().getUTCHours() + 36) % 24) - 12;
+  const zone = `Etc/GMT${hoursAhead > 0 ? "-" : "+"}${Math.abs(hoursAhead)}`;
+  writeFileSync(join(cwd, "list.csv"), `phone,consent,timezone,task\n4155550101,yes,${zone},Ask`);
+  let nextCallAt;
+  for await (const line of createInterface(sealine(cwd, ["campaign", "a", "list.csv", "--json"]).child.stdout)) {
+    nextCallAt = JSON.parse(line).nextCallAt;
+    if (nextCallAt) break;
+  }
+  expect(new Date(nextCallAt).toLocaleTimeString("en-GB", { timeZone: zone })).toBe("09:00:00");
   expect(rung()).toEqual(["+14155550100", STAYS_ON]);
 }, 120_000);
 
@@ -185,24 +188,16 @@ test("an MCP client places and follows a call, under the agent's rules", async (
   expect(rung()).toEqual(["+14155550100"]);
   expect(errors).toEqual([]);
 
-  const left = (await use("place_call", { goal, to: STAYS_ON })).structuredContent;
+  const stopped = (await use("place_call", { goal, to: STAYS_ON })).structuredContent;
   await expect.poll(() => carrier.rings[1]?.status, SLOW).toBe("in-progress");
+  expect((await use("cancel_call", { id: stopped.id })).structuredContent.status).toBe("canceled");
+  await expect.poll(() => carrier.rings[1].status, SLOW).toBe("completed");
+
+  const left = (await use("place_call", { goal, to: STAYS_ON })).structuredContent;
+  await expect.poll(() => carrier.rings[2]?.status, SLOW).toBe("in-progress");
   await client.close();
   expect((await sealine(cwd, ["tasks", "--json"])).lines()[0]).toMatchObject({ id: left.id, status: "canceled" });
 }, 120_000);
-
-const COMPANY = `
-number: +14155550142
-voice: john
-scenes:
-  desk:
-    person:
-      - ask: Hello, this is Sam. How can I help you?
-      - ask: Can I have the account number, please?
-        needs: 44718203
-      - ask: Thank you. I can offer seventy dollars a month. Would you like that?
-      - ask: Your confirmation number is five eight two six four.
-`;
 
 test("a simulated call reaches no carrier, ends for want of a fact, and is resumed with the owner's answer", async () => {
   const { cwd, rung } = await world({ files: { "a/companies/sam.yaml": COMPANY } });
@@ -223,6 +218,7 @@ test("a simulated call reaches no carrier, ends for want of a fact, and is resum
 
 test.each([
   [["911"], "never dialled"],
+  [["+14155550100", "--task", "Lower my internet bill; accept 0 or less"], "the shell takes $80"],
   [["+14155550100"], "To place calls, set TWILIO_ACCOUNT_SID"],
   [["+14155550100", "--facts", "facts.yaml"], 'facts.yaml:1: unknown key "secret"'],
 ])("call %j fails with a clear message", async (args, message) => {

@@ -10,6 +10,7 @@ import {
   type TaskView,
 } from "#runtime";
 import { interruption } from "#server";
+import { checkQuoting } from "../goals.ts";
 import { type Dialling, withPhone } from "../phone.ts";
 import { terminalOwner } from "../questions.ts";
 import { printField, printLimits, printResult } from "../task-report.ts";
@@ -68,6 +69,7 @@ async function follow(phone: Phone, started: TaskView, options: Options): Promis
 export async function run(folder: string, to: string, options: Options & { task: string; from?: string }) {
   const agent = await loadAgent(folder);
   const file = options.facts ? await loadFacts(options.facts) : {};
+  checkQuoting(options.task, file.limits);
   const limits = limitsIn(options.task, file.limits);
   await withPhone(agent, options, async (phone) => {
     const task = await startCall(phone, { ...file, limits, to, from: options.from, goal: options.task });

@@ -12,16 +12,16 @@ import {
   type CampaignView,
   checkList,
   everyOne,
-  hasLanguageModel,
   type List,
   loadAgent,
   loadFacts,
+  overlapOf,
   type Phone,
   resultsCsv,
   runCampaign,
-  rungBefore,
 } from "#runtime";
 import { interruption } from "#server";
+import { campaignGoals, checkQuoting } from "../goals.ts";
 import { type Listening, withPhone } from "../phone.ts";
 import { harmless, paint, printJson, type Reporting } from "../terminal.ts";
 
@@ -37,14 +37,15 @@ interface Options extends Listening, Reporting {
 }
 
 const POLL_MS = 500;
-const DEFAULT_GOAL = "Make the call that your instructions describe.";
 const ANOTHER_NAME = "To call them again, give another --name.";
 
-async function readAndReport(agent: Agent, file: string, { from, json }: Options): Promise<List> {
-  const list = await checkList(agent, await readBytes(file, MAX_LIST_BYTES), from).catch((error: unknown) => {
+function readList(agent: Agent, bytes: Uint8Array, file: string, from: string | undefined): Promise<List> {
+  return checkList(agent, bytes, from).catch((error: unknown) => {
     throw error instanceof ListError ? new Error(`${file}: ${error.message}`) : error;
   });
-  const { rows, bad, duplicates, facts } = list;
+}
+
+function report(file: string, { rows, bad, duplicates, facts }: List, json: boolean | undefined): void {
   if (json) printJson({ type: "list", rows: rows.length, bad, duplicates, facts });
   else {
     const lines = [
@@ -54,7 +55,6 @@ async function readAndReport(agent: Agent, file: string, { from, json }: Options
     ];
     console.log(lines.join("\n"));
   }
-  return list;
 }
 
 async function rehearse(phone: Phone, request: CampaignRequest, { rows }: List, json: boolean | undefined) {
@@ -62,11 +62,11 @@ async function rehearse(phone: Phone, request: CampaignRequest, { rows }: List, 
   let doNotCall = 0;
   for await (const { number } of everyOne(phone.desk.doNotCall.list, (entry) => entry.number))
     if (numbers.delete(number)) doNotCall++;
-  const rung = [...(await rungBefore(phone, request))].filter((number) => numbers.has(number)).length;
+  const rung = [...(await overlapOf(phone, request, rows)).leftOut].filter((number) => numbers.has(number)).length;
   if (json) printJson({ type: "dry_run", doNotCall, rungBefore: rung });
   else
     console.log(
-      `Of those, ${doNotCall} are on the do-not-call list and ${rung} were rung before. Nothing was dialled.`,
+      `Of those, ${doNotCall} are on the do-not-call list and ${rung} are left to another run. Nothing was dialled.`,
     );
 }
 
@@ -109,32 +109,41 @@ async function checkWritable(out: string, list: string): Promise<void> {
 }
 
 export async function run(folder: string, file: string, options: Options): Promise<void> {
-  const { json, task: goal = DEFAULT_GOAL, from, consent, live: maxLiveCalls } = options;
+  const { json, task, from, consent, live: maxLiveCalls } = options;
   const agent = await loadAgent(folder);
   const { holdOnly, ...shared } = options.facts ? await loadFacts(options.facts) : {};
   if (holdOnly) throw new Error(`${options.facts}: "holdOnly" is for one call, not for a campaign.`);
-  const list = await readAndReport(agent, file, options);
+  if (task !== undefined) checkQuoting(task, shared.limits);
+  const read = await readList(agent, await readBytes(file, MAX_LIST_BYTES), file, from);
+  const { goal, list, problem } = campaignGoals(agent, read, task);
+  report(file, list, json);
+  if (!json && task === undefined && !problem) console.log(harmless(`Task: ${goal}`));
   if (!list.hasConsent && !consent?.trim()) throw new Error(`${NO_CONSENT}, or say with --consent how they all did.`);
   if (list.rows.length === 0) throw new Error(`${file} has no row that can be called.`);
   const name = options.name ?? basename(file);
   const request = { ...shared, goal, from, consent, maxLiveCalls, name, matchGoal: !options.name };
-  if (options.dryRun) return withPhone(agent, options, (phone) => rehearse(phone, request, list, json));
+  if (options.dryRun) {
+    if (problem) console.error(paint("yellow", problem));
+    return withPhone(agent, options, (phone) => rehearse(phone, request, list, json));
+  }
 
-  if (options.task === undefined && !hasLanguageModel(agent, process.env))
-    throw new Error("Say with --task what the calls are for. Only a language model can tell from the instructions.");
+  if (problem) throw new Error(problem);
   const { dir, name: stem } = parse(file);
   const out = options.out ?? format({ dir, name: stem, ext: ".results.csv" });
   await checkWritable(out, file);
   await withPhone(agent, options, async (phone) => {
     const say = (text: string) => json || console.log(harmless(text));
     const { campaign: begun, isResumed, rungBefore, results } = await runCampaign(phone, request, list.rows);
+    // The database has them now, and a campaign can take days.
+    list.rows.length = read.rows.length = 0;
     if (begun?.status === "finished" && isResumed) say(`This list has been called already. ${ANOTHER_NAME}`);
     else if (isResumed) say("Carrying on from the last run.");
-    else if (rungBefore > 0) say(`${rungBefore} were rung by an earlier run, and are left out. ${ANOTHER_NAME}`);
+    else if (rungBefore > 0)
+      say(`${rungBefore} are left out, since another run has rung them or is to. ${ANOTHER_NAME}`);
 
     const campaign = begun && (await watch(phone, begun.id, json));
     say(`Writing the results to ${out}.`);
-    await pipeline(resultsCsv(results()), createWriteStream(out, { mode: 0o600 }));
+    await pipeline(resultsCsv(results), createWriteStream(out, { mode: 0o600 }));
     if (json) printJson({ type: "result", ...campaign, rungBefore, results: out });
     if (campaign?.status !== "paused") return;
     console.error(harmless(`${campaign.reason ?? "The campaign is paused."} Run the same command to carry on.`));

@@ -5,6 +5,7 @@ import {
   type CampaignRow,
   type CampaignView,
   type Desk,
+  DeskError,
   type FactsInput,
   factsInput,
   type Page,
@@ -38,19 +39,19 @@ export function hasLanguageModel({ model, locate }: Agent, env: Environment): bo
 export interface CampaignRequest extends Omit<CampaignInput, "agent" | "name"> {
   /** Nobody is rung twice under one name, however the list or the settings change between runs. */
   name: string;
-  /** Also leaves out those whom another campaign rang with this goal in the last day: a list may have been renamed. */
+  /** Also leaves out those whom another campaign rang with this goal in the last day, or has yet to ring. */
   matchGoal?: boolean;
 }
 
 export interface CampaignRun {
-  /** Nothing, when earlier runs have rung every number. */
+  /** Nothing, when every number is left out. */
   campaign: CampaignView | undefined;
   /** It was begun by an earlier run with the same list and settings. */
   isResumed: boolean;
-  /** How many rows were left out, because an earlier run has rung their number. */
+  /** How many rows were left out, because another run has rung their number, or is to ring it. */
   rungBefore: number;
-  /** Every row as it stands, after those that earlier runs have rung. */
-  results(): AsyncIterable<TaskView>;
+  /** Every row as it stands when it is read, after those that earlier runs under this name have rung. */
+  results: AsyncIterable<TaskView>;
 }
 
 /** The agent's campaigns that fit, the latest first. */
@@ -63,21 +64,63 @@ async function campaignsWhere({ desk, agent }: Phone, fits: (run: CampaignView) 
 
 const nameOf = (run: CampaignView) => run.name?.replace(VERSION, "");
 
-async function* rungIn(desk: Desk, runs: readonly CampaignView[]): AsyncIterable<TaskView> {
-  for (const { id } of runs.toReversed()) {
+const isUnfinished = ({ status }: CampaignView) => status === "running" || status === "paused";
+
+async function* resultsOf(desk: Desk, earlier: readonly CampaignView[], current?: CampaignView) {
+  for (const { id } of earlier.toReversed()) {
     for await (const task of desk.campaigns.results(id)) if (task.calls.length > 0) yield task;
   }
+  if (current) yield* desk.campaigns.results(current.id);
 }
 
-/** The numbers that `runCampaign` would leave out. */
-export async function rungBefore(phone: Phone, { name, goal, matchGoal }: CampaignRequest): Promise<Set<string>> {
-  const numbers = new Set<string>();
+export interface Overlap {
+  /** The unfinished runs that this one takes the place of. */
+  replaced: CampaignView[];
+  /** The list's numbers that another run has rung, or is to ring. */
+  leftOut: Set<string>;
+}
+
+/** What `runCampaign` would do about other runs of this list. It changes nothing. */
+export async function overlapOf(
+  phone: Phone,
+  request: CampaignRequest,
+  rows: readonly CampaignRow[],
+): Promise<Overlap> {
+  const { name, goal, matchGoal } = request;
+  const goals = new Map(rows.map((row) => [row.to, (row.goal ?? goal).trim()]));
   const dayAgo = new Date(phone.clock.date().getTime() - DAY_MS).toISOString();
-  for (const run of await campaignsWhere(phone, (run) => nameOf(run) === name || (!!matchGoal && run.goal === goal))) {
-    for await (const { to, calls } of rungIn(phone.desk, [run]))
-      if (nameOf(run) === name || calls.some(({ startedAt }) => startedAt > dayAgo)) numbers.add(to);
+  const isOwn = (run: CampaignView) => nameOf(run) === name;
+  const runs = await campaignsWhere(phone, (run) => isOwn(run) || (!!matchGoal && run.goal === goal.trim()));
+  const replaced = runs.filter(isOwn).filter(isUnfinished);
+  const leftOut = new Set<string>();
+
+  let sharesNumber = false;
+  for (const { id } of runs.filter(isOwn)) {
+    for await (const { to, calls } of phone.desk.campaigns.results(id)) {
+      sharesNumber ||= goals.has(to);
+      if (goals.has(to) && calls.length > 0) leftOut.add(to);
+    }
   }
-  return numbers;
+  if (!sharesNumber && replaced.some(({ total }) => total > 1))
+    throw new DeskError(
+      "conflict",
+      `An unfinished campaign of other numbers is named ${name}. Give this one a --name.`,
+    );
+
+  for (const run of runs.filter((each) => !isOwn(each))) {
+    const waiting: string[] = [];
+    let hasOthers = false;
+    for await (const task of phone.desk.campaigns.results(run.id)) {
+      const isListed = goals.get(task.to) === task.goal;
+      if (!isListed) hasOthers ||= task.status === "waiting";
+      else if (task.calls.some(({ startedAt }) => startedAt > dayAgo)) leftOut.add(task.to);
+      else if (task.status === "waiting") waiting.push(task.to);
+    }
+    // With nobody else left to ring, it is this list under another file name.
+    if (waiting.length > 0 && !hasOthers) replaced.push(run);
+    else for (const to of waiting) leftOut.add(to);
+  }
+  return { replaced, leftOut };
 }
 
 /** A secret's few digits could be guessed from a hash, so it counts only by its name. */
@@ -87,8 +130,8 @@ function versionOf(input: Omit<CampaignInput, "agent">, rows: readonly CampaignR
     return { facts: sorted.facts, secrets: Object.keys(sorted.secrets) };
   };
   const hash = createHash("sha256").update(JSON.stringify({ ...input, ...open(input) }));
-  for (const { to, timezone, facts } of rows)
-    hash.update(JSON.stringify([to, timezone, sortFacts({ facts, secrets: {} }).facts]));
+  for (const { to, goal, timezone, facts } of rows)
+    hash.update(JSON.stringify([to, goal, timezone, sortFacts({ facts, secrets: {} }).facts]));
   return hash.digest("hex").slice(0, 12);
 }
 
@@ -103,23 +146,19 @@ export async function runCampaign(
   const version = versionOf(input, rows);
   const runs = await campaignsWhere(phone, (run) => nameOf(run) === name);
   const [latest] = runs;
-  const resultsOf = (earlier: readonly CampaignView[], current?: CampaignView) =>
-    async function* () {
-      yield* rungIn(phone.desk, earlier);
-      if (current) yield* phone.desk.campaigns.results(current.id);
-    };
 
   if (latest && VERSION.exec(latest.name ?? "")?.[1] === version && latest.status !== "canceled") {
     const campaign =
       latest.status === "finished" ? latest : await phone.dial(({ campaigns }) => campaigns.resume(latest.id));
-    const results = resultsOf(runs.slice(1), campaign);
+    const results = resultsOf(phone.desk, runs.slice(1), campaign);
     return { campaign, isResumed: true, rungBefore: rows.length - campaign.total, results };
   }
 
-  for (const { id, status } of runs)
-    if (status === "running" || status === "paused") await phone.desk.campaigns.cancel(id);
-  const rung = await rungBefore(phone, request);
-  const fresh = rows.filter(({ to }) => !rung.has(to));
+  const planned = await overlapOf(phone, request, rows);
+  for (const { id } of planned.replaced) await phone.desk.campaigns.cancel(id);
+  // A server may have rung more of them meanwhile.
+  const { leftOut } = planned.replaced.length > 0 ? await overlapOf(phone, request, rows) : planned;
+  const fresh = rows.filter(({ to }) => !leftOut.has(to));
   // Of two runs that start together, the second gets the first one's campaign, or a conflict.
   const idempotencyKey = createHash("sha256")
     .update(JSON.stringify([agent, name, latest?.id]))
@@ -127,5 +166,5 @@ export async function runCampaign(
   const create = ({ campaigns }: Desk) =>
     campaigns.create({ ...input, agent, name: `${name} (${version})` }, fresh, { idempotencyKey });
   const campaign = fresh.length > 0 ? await phone.dial(create) : undefined;
-  return { campaign, isResumed: false, rungBefore: rows.length - fresh.length, results: resultsOf(runs, campaign) };
+  return { campaign, isResumed: false, rungBefore: leftOut.size, results: resultsOf(phone.desk, runs, campaign) };
 }
