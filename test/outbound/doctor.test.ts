@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { realClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
 import { checkServing } from "../../packages/runtime/doctor-serving.ts";
+import { envOf } from "../support/command-line.ts";
 import { emptyDatabase, HAS_POSTGRES, ownRedis } from "../support/databases.ts";
 import { folderWith } from "../support/folders.ts";
 
@@ -19,13 +20,7 @@ test("with nothing set, nothing is a problem", async () => {
 test("the account is tried, and nobody is rung", async () => {
   const carrier = await SimulatedCarrier.start(realClock());
   onTestFinished(() => carrier.close());
-  const { accountSid, authToken, apiUrl, publicUrl } = carrier.settings;
-  const env = {
-    TWILIO_ACCOUNT_SID: accountSid,
-    TWILIO_AUTH_TOKEN: authToken,
-    TWILIO_API_URL: apiUrl,
-    SEALINE_PUBLIC_URL: publicUrl,
-  };
+  const env = envOf(carrier);
   const placing = async (more, agents = []) => (await findings({ ...env, ...more }, agents))["Placing calls"];
   expect(await placing({})).toMatch(/^ok/);
   expect(await placing({}, [{ name: "Ada", numbers: [] }])).toMatch(/^note.*Ada needs --from/);

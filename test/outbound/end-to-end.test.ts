@@ -13,7 +13,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { realClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
 import { apiClient } from "../support/api-client.ts";
-import { ENV, MAIN, sealine } from "../support/command-line.ts";
+import { ENV, envOf, MAIN, sealine } from "../support/command-line.ts";
 import { COMPANY } from "../support/company.ts";
 import { emptyDatabase, HAS_POSTGRES, ownRedis } from "../support/databases.ts";
 import { folderWith, markdown } from "../support/folders.ts";
@@ -43,15 +43,7 @@ async function world({ files = {}, env = {}, dial = "{ hours: 00:00-24:00 }" } =
   const { server, port } = await listening();
   await once(server.close(), "close");
   carrier.servers = [`http://127.0.0.1:${port}`];
-  const { accountSid, authToken, apiUrl, publicUrl } = carrier.settings;
-  const variables = {
-    TWILIO_ACCOUNT_SID: accountSid,
-    TWILIO_AUTH_TOKEN: authToken,
-    TWILIO_API_URL: apiUrl,
-    SEALINE_PUBLIC_URL: publicUrl,
-    SEALINE_CALLS_PER_SECOND: 20,
-    ...env,
-  };
+  const variables = { ...envOf(carrier), SEALINE_CALLS_PER_SECOND: 20, ...env };
   const cwd = folderWith({
     "a/agent.md": markdown(`name: Ada\ngreeting: Hello.\nnumbers: +14155550199\ndial: ${dial}`),
     ".env": Object.entries(variables)
@@ -225,4 +217,9 @@ test.each([
   const cwd = folderWith({ "agent.md": markdown("name: A\nnumbers: +14155550199"), "facts.yaml": "secret: a" });
   const { code, stderr } = await sealine(cwd, ["call", ".", "--task", "Hi", ...args]);
   expect({ code, stderr }).toEqual({ code: 1, stderr: expect.stringContaining(message) });
+});
+
+test("an example's bare name is met with its folder", async () => {
+  const { stderr } = await sealine(folderWith(), ["call", "assistant", "+14155550142", "--task", "Hi"]);
+  expect(stderr).toMatch(/Did you mean the example, .*examples\/assistant\?/);
 });

@@ -10,6 +10,16 @@ export const ENV = Object.fromEntries(
   ),
 );
 
+/** The variables that lead to a simulated carrier. */
+export function envOf({ settings: { accountSid, authToken, apiUrl, publicUrl } }) {
+  return {
+    TWILIO_ACCOUNT_SID: accountSid,
+    TWILIO_AUTH_TOKEN: authToken,
+    TWILIO_API_URL: apiUrl,
+    SEALINE_PUBLIC_URL: publicUrl,
+  };
+}
+
 /** Runs the built command line. The promise has the process as `child`. */
 export function sealine(cwd, args, input = "") {
   let child;
