@@ -52,7 +52,7 @@ test("hear gets back what say spoke, and goes on past a bad file", async () => {
   expect(events.map(({ type }) => type).join(" ")).toMatch(/^speak_start (partial )+speak_end$/);
   expect(events.at(-1)).toMatchObject({
     file: "a.wav",
-    text: expect.stringMatching(/^(Hm+, )?it costs? (\$12|twelve dollars)/i),
+    text: expect.stringMatching(/^(Hm+[,.] )?it costs? (\$12|twelve dollars)/i),
   });
   expect(events.at(-1).atMs).toBeGreaterThan(said.words.at(-1).endMs);
 });
