@@ -23,7 +23,10 @@ const ASKED: Record<string, Expectation> = {
 /** The words, letters and digits in order, however they are written or spaced. The letter O counts as a zero. */
 function charactersOf(text: string): string {
   const written = replaceRuns(text, digitRuns(text), ({ digits }) => ` ${digits} `);
-  return plainWords(written).replace(/\boh\b/g, "o").replaceAll(" ", "").replaceAll("o", "0");
+  return plainWords(written)
+    .replace(/\boh\b/g, "o")
+    .replaceAll(" ", "")
+    .replaceAll("o", "0");
 }
 
 /** The whole transcript must be right. Only a date may be in another form, if it is the same day. */
@@ -39,7 +42,8 @@ async function resultOf({ samples, text, kind }: LabelledClip, { speech, show }:
   const heard = turns.map((turn) => turn.text).join(" ");
   // A lone "oh" is no answer to a request for a digit.
   const right = kind === "" ? answerIn(heard, expected) === answerIn(text, expected) : isRight(text, heard, expected);
-  const unsure = answerIn(heard, expected) === undefined || turns.some(({ confidence = 1 }) => confidence < SURE_OF_VALUE.quiet);
+  const unsure =
+    answerIn(heard, expected) === undefined || turns.some(({ confidence = 1 }) => confidence < SURE_OF_VALUE.quiet);
   if (!right) show(`said: ${text}; heard: ${heard}${unsure ? " (unsure)" : ""}`);
   return { group: kind.replace(/^spelled.*/, "spelled words").replaceAll("_", " "), right, unsure };
 }
@@ -51,7 +55,9 @@ function figureOf(what: string, results: readonly Result[], target?: number): Fi
 }
 
 export const evaluate: Evaluate = async (evaluation) => {
-  const clips = (await Promise.all(["digits", "spelling"].map((set) => readClips(join(evaluation.corpus, set))))).flat();
+  const clips = (
+    await Promise.all(["digits", "spelling"].map((set) => readClips(join(evaluation.corpus, set))))
+  ).flat();
   const results: Result[] = [];
   for (const clip of clips) evaluation.progress(results.push(await resultOf(clip, evaluation)), clips.length);
 
