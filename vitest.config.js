@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ["test/**/*.test.{js,ts}"],
     globalSetup: "test/support/download-models.ts",
+    // By default one core is left free, and on two cores that doubles the time.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 120_000,
   },
