@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { field } from "#core";
 import { check } from "./schema-problems.ts";
 import type { CallDetails, CallStart, OnCallStart } from "./tool.ts";
 import { asJson } from "./toolbox.ts";
@@ -8,7 +9,12 @@ const LIMIT_MS = 2000;
 
 const callStart = z.strictObject({
   vars: z.preprocess(asJson, z.record(z.string(), z.json())).optional(),
-  vocabulary: z.array(z.string()).optional(),
+  vocabulary: z
+    .array(z.string())
+    .transform((terms) => terms.filter((term) => term.trim()))
+    .pipe(z.any())
+    .pipe(field.vocabulary)
+    .optional(),
 });
 
 /** Runs the agent's `onCallStart`, and throws if it fails, is late or returns something else. */

@@ -53,7 +53,7 @@ export function settingsSchema(voices: readonly string[]) {
     ...dialSettings,
     ...transferSettings,
     pronunciations: pronunciationsSchema,
-    vocabulary: field.list(field.text).default([]),
+    vocabulary: field.vocabulary.default([]),
     fillers: field.flag.default(true),
     numbers: field.list(phoneNumber).default([]),
     timezone: timezone.default(() => new Intl.DateTimeFormat().resolvedOptions().timeZone),

@@ -1,7 +1,9 @@
 import { z } from "zod";
 
-/** Schemas for values as people type them in YAML, shared by the files of an agent's folder. */
-export const field = {
+/** Each recognition goes through all of them. */
+const MAX_TERMS = 2000;
+
+const basic = {
   /** A bare 42 or true is text where text is wanted. */
   text: z.preprocess(
     (value) => (typeof value === "number" || typeof value === "boolean" ? String(value) : value),
@@ -17,4 +19,12 @@ export const field = {
   /** One item need not be written as a list. */
   list: <Item extends z.ZodType>(item: Item) =>
     z.preprocess((value) => (value === undefined || Array.isArray(value) ? value : [value]), z.array(item)),
+};
+
+/** Schemas for values as people type them in YAML, shared by the files of an agent's folder. */
+export const field = {
+  ...basic,
+  vocabulary: basic
+    .list(basic.text)
+    .refine((terms) => terms.length <= MAX_TERMS, `"vocabulary" can have at most ${MAX_TERMS} terms.`),
 };

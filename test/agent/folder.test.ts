@@ -158,3 +158,9 @@ test("the public address is read as people paste it", () => {
     expect(read(url)).toBe("https://a.example");
   expect(() => read("a.example")).toThrow("must start with https://");
 });
+
+test("a vocabulary past its limit is refused", async () => {
+  const terms = Array.from({ length: 2001 }, (_, index) => `term${index}`);
+  const folder = folderWith({ "agent.md": markdown(`name: A\nvocabulary: [${terms}]`) });
+  await expect(loadAgent(folder)).rejects.toThrow(/agent\.md:3: .*at most 2000 terms/);
+});

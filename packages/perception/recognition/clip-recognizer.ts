@@ -28,6 +28,7 @@ const CLOSE_LONG = { after: windowsIn(8000), pause: windowsIn(150) };
 const MAX_CLIP = windowsIn(11_000);
 /** A cut in unbroken speech may fall inside a word, so the next clip hears this much of it again. */
 const OVERLAP = windowsIn(1600);
+const JOIN_CONFIDENCE = 0.5;
 const VOICED = windowsIn(200);
 /** A cough or a click passes for brief speech, and gets words of low confidence. Longer speech is rarely either. */
 const BRIEF = windowsIn(800);
@@ -191,6 +192,8 @@ class ClipRecognition implements Recognition {
     const clips = [...this.#closed, this.#clip];
     const results = clips.flatMap(({ result }) => (result?.text ? [result] : []));
     const chances = results.flatMap(({ valueConfidence }) => valueConfidence ?? []);
+    // A digit can be doubled or lost where two clips are joined.
+    if (chances.length > 0 && clips.some(({ overlaps }) => overlaps)) chances.push(JOIN_CONFIDENCE);
     this.emit({
       text: clips.reduce(
         (text, { overlaps, head, result }) => joined(text, `${head} ${result?.text ?? ""}`, overlaps),

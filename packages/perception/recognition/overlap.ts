@@ -5,6 +5,12 @@ const SHARED_WORDS = { usual: 4, most: 10 };
 /** The word at a clip's very edge is cut, and may come out as up to this many wrong ones. */
 const EDGE_WORDS = 2;
 
+/** In "five five five five" runs of every length match, and the usual length is the best guess. */
+function meritOf(length: number, edgeWords: number): number {
+  const surplus = Math.max(0, length - SHARED_WORDS.usual);
+  return length - 1.1 * surplus - 0.4 * edgeWords;
+}
+
 /**
  * Two transcripts as one. If their audio overlaps, they are joined at the longest run of words that ends one and
  * starts the other. With no such run both stay whole, since a doubled word does less harm than a lost one.
@@ -18,11 +24,7 @@ export function joined(earlier: string, later: string, overlaps = false): string
       for (let length = 1; length <= tail.length - cutOff; length++) {
         const run = tail.slice(tail.length - cutOff - length, tail.length - cutOff);
         if (!run.every((word, index) => word === head[skipped + index])) continue;
-        // In "five five five five" runs of every length match, and the usual length is the best guess.
-        const merit =
-          SHARED_WORDS.usual -
-          Math.abs(length - SHARED_WORDS.usual) * (length > SHARED_WORDS.usual ? 0.1 : 1) -
-          0.4 * (cutOff + skipped);
+        const merit = meritOf(length, cutOff + skipped);
         if (merit > best.merit) best = { merit, dropped: cutOff + 1, skipped: skipped + length - 1 };
       }
     }
