@@ -77,5 +77,8 @@ export function chooseAnswer(found: readonly Candidate[], evidence: Evidence): T
   const [value, { best, odds }] = [...answers].reduce((a, b) => (b[1].odds > a[1].odds ? b : a));
   const total = [...answers.values()].reduce((sum, answer) => sum + answer.odds ** SOFTENING, 0);
   const valueConfidence = value === undefined ? undefined : odds ** SOFTENING / total;
-  return { text: best.text, confidence: best.confidence, valueConfidence };
+  // "No" that wins over a clear "now" is no less surely speech. A yes must stand on its own, since it may be consent.
+  const isPlainAnswer = value === false || evidence.context.expected.kind === "choice";
+  const confidence = Math.max(best.confidence, isPlainAnswer ? (candidates[0]?.confidence ?? 0) : 0);
+  return { text: best.text, confidence, valueConfidence };
 }
