@@ -42,6 +42,7 @@ table("money", { kind: "money" }, true, [
   ["twelve dollars fifty", 12.5],
   ["a dollar and five cents", 1.05],
   ["$1,200.05", 1200.05],
+  ["$3,060 in 64 cents", 3060.64],
   ["ninety cents", 0.9],
   ["one hundred and fifty cents", 100.5],
   ["twelve hundred", 1200],

@@ -70,7 +70,8 @@ export function findNumbers(tokens: readonly Token[], text: string): Mention[] {
 }
 
 function readCents(tokens: readonly Token[], at: number): Reading<number> | undefined {
-  const hasAnd = wordAt(tokens, at) === "and";
+  // A quick "and" is often written as "in".
+  const hasAnd = /^(?:and|in)$/.test(wordAt(tokens, at));
   const count = readNumber(tokens, hasAnd ? at + 1 : at);
   if (count && count.value < 100 && CENTS.has(wordAt(tokens, count.to)))
     return { value: count.value, to: count.to + 1 };
