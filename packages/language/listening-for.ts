@@ -1,7 +1,7 @@
 import { MONTHS, WEEKDAYS } from "./reading/calendar-names.ts";
 import { NUMBER_WORDS } from "./reading/number-words.ts";
 import type { Expectation } from "./turns/expectation.ts";
-import { ANY_DAY, findValues, spokenDigits, type Value } from "./values/index.ts";
+import { ANY_DAY, findValues, spokenDigits, type Value, type ValueKind } from "./values/index.ts";
 
 const NUMBERS = [...NUMBER_WORDS.keys(), ..."0123456789", "oh", "o", "hundred", "thousand"];
 const DIGITS = [...NUMBERS, "double", "triple"];
@@ -31,9 +31,14 @@ export function likelyWords({ kind, options = [] }: Expectation): string[] {
   return [...(LIKELY_WORDS[kind] ?? []), ...options.flatMap(({ value, phrases }) => [value, ...phrases])];
 }
 
+/** Whether an answer of this kind is a value, as opposed to free words. */
+export function isValueKind(kind: Expectation["kind"]): kind is Exclude<ValueKind, "text"> {
+  return kind !== "open" && kind !== "address" && kind !== "text";
+}
+
 /** The value of the expected kind that the words hold, if any. Digits count even while some are still to come. */
 export function answerIn(text: string, { kind, ...details }: Expectation, today = ANY_DAY): Value | undefined {
-  if (kind === "open" || kind === "address" || kind === "text") return undefined;
+  if (!isValueKind(kind)) return undefined;
   const value = findValues(text, { kind, ...details }, { today, asked: true })[0]?.value;
   return kind === "digits" && details.length ? (value ?? (spokenDigits(text) || undefined)) : value;
 }

@@ -1,3 +1,4 @@
+export { WINDOW_MS } from "./activity.ts";
 export * from "./echo/index.ts";
 export * from "./head.ts";
 export { perceptionOf } from "./listener.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { DEFAULT_TURN_LIMITS, finalityOf, patienceMs, TURN_MODEL, type TurnModel } from "#perception";
+import { DEFAULT_TURN_LIMITS, finalityOf, patienceMs, TURN_MODEL, type TurnModel, WINDOW_MS } from "#perception";
 import { hear, type Speech } from "#runtime";
 import { percentile } from "../bench/measure.ts";
 import { fitPause } from "../training/turns-fit.ts";
@@ -7,7 +7,6 @@ import { callerTurns, mapTurns, type PausedTurn, pausesOf, type SpokenTurn } fro
 import { type Evaluate, type Figure, share } from "./figure.ts";
 
 const TARGET_RATIO = 0.5;
-const WINDOW_MS = 32;
 
 interface Outcome {
   /** From the end of the turn's speech until it was taken. */

@@ -51,7 +51,8 @@ function bonusOf(value: string, first: string, { context, speechMs, countPieces 
     return BONUS.whole * checks + BONUS.crowded * Number(value.length === 2 && speechMs < 2 * PLAIN_DIGIT_MS);
   }
   if (expected.kind !== "spelling") return 0;
-  const isTerm = vocabulary.some((term) => ` ${plainWords(term)} `.includes(` ${plainWords(value)} `));
+  const spelled = ` ${plainWords(value)} `;
+  const isTerm = vocabulary.some((term) => ` ${plainWords(term)} `.includes(spelled));
   if (value.length !== first.length) return BONUS.term * Number(isTerm);
   const more = (count: (word: string) => number) => count(value) - count(first);
   const pieces = /^[A-Z]{8,}$/.test(value + first) ? more(countPieces) : 0;

@@ -1,6 +1,7 @@
 import { concat, resample } from "#audio";
 import { type Context, LINE_RATE_HZ, NO_CONTEXT, type Transcript } from "#core";
 import { fastestExactBytes, HEAVY_THREADS, longs, type ModelFile, type ModelFiles, openDerived } from "#inference";
+import { isValueKind } from "#language";
 import { chooseAnswer } from "./answer-choice.ts";
 import { type Beam, beamSearch } from "./beam-search.ts";
 import { buildAudioMemory, buildDecoder } from "./moonshine-decoder.ts";
@@ -69,9 +70,8 @@ export async function load(files: ModelFiles<"moonshine-base">) {
     const { samples, context, voiced, speechMs, partial } = job;
     const { frames, summary } = await encode(job);
     signal.throwIfAborted();
-    const wantsValue = !["open", "text", "address"].includes(context.expected.kind);
     const found = await beamSearch(treeDecoder(decoder, await memory.run({ frames })), {
-      ...BEAMS[partial ? "partial" : wantsValue ? "value" : "speech"],
+      ...BEAMS[partial ? "partial" : isValueKind(context.expected.kind) ? "value" : "speech"],
       leaning: steer(context, speechMs),
       given: tokens.encode(primerFor(context.expected).text),
       draft: tokens.encode(job.draft),

@@ -59,8 +59,9 @@ class Steered implements Leaning {
     private readonly before: Before = { text: "", bias: 0, astray: false, guessedDigits: 0 },
     private readonly word = NO_WORD,
   ) {
-    this.bias = before.bias + this.#biasOfWord(true);
-    this.hope = this.#biasOfWord(false) - this.#biasOfWord(true);
+    const ifFinished = this.#biasOfWord(true);
+    this.bias = before.bias + ifFinished;
+    this.hope = this.#biasOfWord(false) - ifFinished;
     this.key = before.text + word.text;
   }
 
