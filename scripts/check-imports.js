@@ -16,6 +16,7 @@ const MAY_IMPORT = {
   agent: ["core", "language"],
   store: ["core", "language"],
   dialer: ["core", "language", "store"],
+  learning: ["core", "language", "store", "search"],
   simulator: ["core", "language", "audio", "voice", "telephony"],
 };
 MAY_IMPORT.runtime = Object.keys(MAY_IMPORT);

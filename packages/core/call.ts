@@ -1,6 +1,7 @@
 import { notableTerms } from "#language";
 import { briefingOf } from "./briefing.ts";
 import { causeOf } from "./cause.ts";
+import type { ChatRequest } from "./chat-port.ts";
 import type { Cancel, Clock } from "./clock.ts";
 import { runErrandTool } from "./errand/run-tool.ts";
 import { errandTools } from "./errand/tools.ts";
@@ -23,6 +24,7 @@ import { initialState } from "./loop/state.ts";
 import { step } from "./loop/step.ts";
 import { Playout, type PlayoutLimits } from "./playout.ts";
 import type { Line, LineEvents, Listener, LogSink, Percept, Perception, Thinker, Toolbox } from "./ports.ts";
+import { changeFrom } from "./requests.ts";
 import { type Context, NO_CONTEXT, SAMPLES_PER_MS, type Synthesizer } from "./speech-ports.ts";
 import { Vault } from "./vault.ts";
 import { viewOf } from "./view.ts";
@@ -61,6 +63,7 @@ export class Call implements LineEvents {
   readonly #work = new Map<number, AbortController>();
   #state = initialState();
   #context = NO_CONTEXT;
+  #lastRequest: ChatRequest | undefined;
   #cancelTimer: Cancel | undefined;
   #cancelStallWatch: Cancel | undefined;
   #audioArrived = false;
@@ -294,8 +297,14 @@ export class Call implements LineEvents {
         ...(this.rules.destinations?.keys() ?? []),
       ]);
       for await (const proposal of thinker.respond(view, signal)) {
-        // What an abandoned request used is still paid for.
-        if (!signal.aborted || proposal.type === "usage") this.#dispatch({ ...proposal, generation });
+        // An abandoned request was still sent, and what it used is still paid for.
+        if (proposal.type === "request") {
+          const { type, round } = proposal;
+          this.#dispatch({ type, generation, round, ...changeFrom(this.#lastRequest, proposal) });
+          this.#lastRequest = proposal;
+        } else if (!signal.aborted || proposal.type === "usage") {
+          this.#dispatch({ ...proposal, generation });
+        }
       }
     } catch (thrown) {
       error = causeOf(thrown);

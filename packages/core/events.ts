@@ -1,4 +1,5 @@
 import type { Expectation } from "#language";
+import type { ChatRequest } from "./chat-port.ts";
 import type { AnsweredBy, Errand, Verdict } from "./errand.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
@@ -68,6 +69,9 @@ export interface Usage {
   cost?: number;
 }
 
+/** A request to a language model: the first `kept` messages of the one before, then these. Unchanged tools are left out. */
+export type RequestChange = { kept: number } & Pick<ChatRequest, "messages"> & Partial<Pick<ChatRequest, "tools">>;
+
 /** What a generation answers: the caller, their silence, or a tool's late result. */
 export type Occasion = "caller" | "silence" | "result";
 
@@ -107,6 +111,7 @@ export type Proposal =
   | { type: "wait" }
   /** The round was broken off, and another should carry on from it. */
   | { type: "restart"; reason: "long_thought" | "fallback"; cause?: string }
+  | ({ type: "request"; round: number } & ChatRequest)
   /** A later one for the same round replaces an earlier one. */
   | ({ type: "usage"; round: number } & Usage)
   | ({ type: "tool_request" } & ToolRequest)
@@ -131,7 +136,8 @@ export type Input =
   | Perceived
   | Sound
   | Keyed
-  | (Proposal & { generation: number })
+  | (Exclude<Proposal, { type: "request" }> & { generation: number })
+  | ({ type: "request"; generation: number; round: number } & RequestChange)
   | { type: "round_end"; generation: number; error?: string }
   | { type: "tool_result"; run: number; result: ToolResult }
   | Played

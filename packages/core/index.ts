@@ -21,6 +21,7 @@ export * from "./loop/rules.ts";
 export { DEFAULT_PLAYOUT_LIMITS } from "./playout.ts";
 export * from "./ports.ts";
 export * from "./procedure.ts";
+export { type LoggedRequest, requestsOf } from "./requests.ts";
 export * from "./speech-ports.ts";
 export * from "./usage.ts";
 export { isSecret, withoutSecrets } from "./vault.ts";

@@ -7,7 +7,6 @@ import {
   type CallParts,
   type CallRules,
   type ChatModel,
-  type ChatRequest,
   type Clock,
   DEFAULT_CALL_LIMITS,
   type IncomingCall,
@@ -33,7 +32,6 @@ export interface HostParts {
   env: Environment;
   /** Replaces the agent's language model. */
   standIn?: ChatModel;
-  onRequest?(request: ChatRequest): void;
   onVoiceFallback?(cause: string): void;
   onRecognizerFallback?(cause: string): void;
   /** Stands between the call and the agent's tools. */
@@ -42,7 +40,7 @@ export interface HostParts {
 
 async function thinkersOf(
   agent: Agent,
-  { speech, clock, onRequest }: HostParts,
+  { speech, clock }: HostParts,
   toolkit: Toolkit,
   [first, fallback]: NamedEndpoint[],
 ) {
@@ -63,7 +61,6 @@ async function thinkersOf(
     slowTokens: (agent.model || modelSchema.parse({})).slowTokens,
     hasFallback,
     transfers: agent.transfers,
-    onRequest,
   };
   return {
     procedures: await procedureThinker(

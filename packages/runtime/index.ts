@@ -14,13 +14,17 @@ export {
 } from "#dialer";
 export { type CallSummary, Store } from "#store";
 export { type Api, type ApiOptions, serveApi } from "./api/server.ts";
+export { readChannel } from "./audio-file.ts";
 export { TAKE_MESSAGE } from "./built-in-tools.ts";
 export { type Chat, chat } from "./chat.ts";
+export * from "./console/index.ts";
 export { openDesk, openStore } from "./desk.ts";
 export { doctor } from "./doctor.ts";
 export { modelsDirOf } from "./environment.ts";
 export type { Finding } from "./finding.ts";
 export { type Heard, hear } from "./hear.ts";
+export * from "./knowledge/index.ts";
+export * from "./learning/index.ts";
 export { loadAgent } from "./load-agent.ts";
 export {
   cancelCall,
@@ -45,10 +49,13 @@ export { mcpServerOf } from "./outbound/mcp-server.ts";
 export { Phone, type PhoneOptions } from "./outbound/phone.ts";
 export { resultsCsv } from "./outbound/results.ts";
 export { type TaskReport, withTranscripts } from "./outbound/transcript.ts";
-export { readChannel } from "./recording.ts";
+export * from "./records/index.ts";
+export * from "./replay/index.ts";
+export * from "./review/index.ts";
 export { say } from "./say.ts";
 export { loadScenarios } from "./scenario-files.ts";
 export { type ServeOptions, type Service, serve } from "./serve.ts";
 export { type SimulateOptions, type SimulationResult, simulate } from "./simulate.ts";
 export { EmbeddedSpeech, type Speech } from "./speech.ts";
+export * from "./tune/index.ts";
 export { webhookSender } from "./webhooks.ts";

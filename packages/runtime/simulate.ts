@@ -1,12 +1,12 @@
 import { FileError } from "#agent";
 import {
-  type Call,
   type CallEvent,
   ERRAND_TOOL,
   type ErrandReport,
   type Outcome,
   realClock,
   reportOf,
+  requestsOf,
   SAMPLES_PER_MS,
   VirtualClock,
 } from "#core";
@@ -61,28 +61,23 @@ export async function simulate(
   const { value: script, name, file, locate } = scenario;
   const agent = await loadAgent(folder);
   const clock = options.realTime ? realClock(script.now) : new VirtualClock(script.now);
-  let live: Call | undefined;
-  const requests: { text: string; logIndex: number }[] = [];
   const host = await Host.prepare(agent, {
     speech,
     clock,
     env,
     standIn: script.model && scriptedModel(script.model, clock),
-    onRequest: (request) => requests.push({ text: requestText(request), logIndex: live?.log.length ?? 0 }),
     wrapTools: (tools) => stubbedTools(script.tools, tools, clock),
   });
   try {
     checkToolNames(scenario, [...host.toolkit.byName.keys(), ...(script.errand ? Object.values(ERRAND_TOOL) : [])]);
-    const onCall = (call: Call) => {
-      live = call;
-    };
     const others = script.transferAnswered ? recipient(clock) : "no_answer";
-    const stage: Stage = { ...options, env, scenario, host, clock, others, onCall };
+    const stage: Stage = { ...options, env, scenario, host, clock, others };
     const { call, farEnd, violations, delaysMs, ...evidence } = await (script.errand
       ? runErrand(stage, script.errand)
       : takeCall(stage));
 
     const { log } = call;
+    const requests = requestsOf(log).map((request) => ({ text: requestText(request), logIndex: request.index }));
     const { recording } = farEnd;
     const faults = log.flatMap((event) => (event.type === "fault" ? `the ${event.part} failed: ${event.cause}` : []));
     const listen = (fromMs: number, toMs: number) =>

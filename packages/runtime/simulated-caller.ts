@@ -4,7 +4,7 @@ import { type Call, causeOf, VirtualClock } from "#core";
 import { isEnglish } from "#language";
 import { ScriptedCaller, SimulatedCarrier } from "#simulator";
 import { DEFAULT_VOICE } from "#voice";
-import { readChannel } from "./recording.ts";
+import { readChannel } from "./audio-file.ts";
 import { say } from "./say.ts";
 import type { ScenarioFile } from "./scenario-files.ts";
 import { Server } from "./server.ts";
@@ -40,7 +40,6 @@ export async function takeCall({
   env,
   store,
   onEvent,
-  onCall,
 }: Stage): Promise<Performance> {
   const { agent } = host;
   const { steps, from, vars, latencyMs } = scenario.value;
@@ -55,7 +54,6 @@ export async function takeCall({
   try {
     const farEnd = await carrier.dial(server.url, { from, to: agent.numbers[0], vars, latencyMs });
     const call = await answered;
-    onCall(call);
     const finished = Promise.all([new ScriptedCaller(farEnd, call, clock).play(steps, audio), call.ended]);
     const [played] = await (clock instanceof VirtualClock ? clock.run(finished) : finished);
     const spoken = played.filter((_, index) => audio[index] ?? steps[index]?.press);

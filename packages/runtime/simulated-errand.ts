@@ -103,7 +103,7 @@ export async function runErrand(
   stage: Stage,
   { todo, ...given }: NonNullable<ScenarioFile["value"]["errand"]>,
 ): Promise<Performance> {
-  const { scenario, host, clock, others, speech, store, onEvent, onCall } = stage;
+  const { scenario, host, clock, others, speech, store, onEvent } = stage;
   const { agent } = host;
   const { value, locate } = scenario;
   checkCanCall(agent);
@@ -142,6 +142,6 @@ export async function runErrand(
     return { append, flush: async () => writer?.flush() };
   };
   const callee = await companyAt(company, { speech, clock, onHeard });
-  const placed = await placeSimulated({ host, assignment: { errand, owner }, clock, callee, others, sinkOf, onCall });
+  const placed = await placeSimulated({ host, assignment: { errand, owner }, clock, callee, others, sinkOf });
   return { ...placed, played: [], delaysMs: [], companyHeard };
 }

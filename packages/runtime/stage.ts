@@ -22,7 +22,6 @@ export interface Stage extends SimulateOptions {
   clock: Clock;
   /** Who is rung for a transfer. */
   others: Callee;
-  onCall(call: Call): void;
 }
 
 export type Performance = Pick<Evidence, "played" | "companyHeard"> & {

@@ -1,7 +1,8 @@
 import type { Outcome } from "#core";
+import type { LearningTables } from "./migrations/learning.ts";
 
 /** Columns that end in `_ms` hold milliseconds since 1970, but for durations. Text from outside is kept inside JSON. */
-export interface Tables {
+export interface Tables extends LearningTables {
   calls: {
     id: string;
     agent: string;

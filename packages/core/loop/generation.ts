@@ -63,7 +63,11 @@ export function startRound({ state, rules, effects }: Step, generation: Generati
   effects.push({ type: "round_start", generation: generation.id, thinker: generation.thinker });
 }
 
-export function onProposal(step: Step, generation: Generation, proposal: Exclude<Proposal, { type: "usage" }>): void {
+export function onProposal(
+  step: Step,
+  generation: Generation,
+  proposal: Exclude<Proposal, { type: "request" | "usage" }>,
+): void {
   if (isWithheld(step, generation, proposal)) return;
   switch (proposal.type) {
     case "speech":

@@ -90,6 +90,7 @@ function note(step: Step, input: Input): void {
     case "sigh":
     case "cough":
     case "emotion":
+    case "request":
     case "usage":
     case "wake":
       break;

@@ -32,7 +32,6 @@ export interface ModelBrief extends ToolMenu {
   phrases: Phrases;
   /** The slow budget: a round of thought that runs well past this is broken off, so that the caller hears something. */
   slowTokens: number;
-  onRequest?(request: ChatRequest): void;
 }
 
 const OVERRUN = 1.25;
@@ -87,7 +86,7 @@ async function* converse(
     view.longThoughts < MAX_LONG_THOUGHTS && !endpoint.startsInThought ? brief.slowTokens * OVERRUN : Infinity;
   const calls: ToolCall[] = [];
   let reported: Extract<ChatDelta, { type: "usage" }> | undefined;
-  brief.onRequest?.(request);
+  yield { type: "request", round: view.round, ...request };
   // The call may end before this request does.
   yield usage();
   try {

@@ -1,0 +1,3 @@
+export * from "./cards/index.ts";
+export * from "./review/index.ts";
+export * from "./routes/index.ts";

@@ -1,0 +1,3 @@
+export const LEARNING = "select 1";
+
+export type LearningTables = Record<never, never>;
