@@ -5,6 +5,7 @@ import { dialSettings } from "./dial-settings.ts";
 import { languageSettings } from "./language-settings.ts";
 import { mcpServerSchema } from "./mcp-settings.ts";
 import { phoneNumber } from "./phone-number.ts";
+import { checkNotice, recordingSchema } from "./recording-settings.ts";
 import { transferSettings } from "./transfer-settings.ts";
 import { pronunciationsSchema, voiceSchema } from "./voice-settings.ts";
 
@@ -45,7 +46,7 @@ const count = z.int().min(1).optional();
 
 /** The front matter of agent.md. */
 export function settingsSchema(voices: readonly string[]) {
-  return z.strictObject({
+  const settings = z.strictObject({
     name: field.text,
     greeting: field.text.optional(),
     voice: voiceSchema(voices).optional(),
@@ -55,6 +56,7 @@ export function settingsSchema(voices: readonly string[]) {
     pronunciations: pronunciationsSchema,
     vocabulary: field.vocabulary.default([]),
     fillers: field.flag.default(true),
+    recording: recordingSchema,
     numbers: field.list(phoneNumber).default([]),
     timezone: timezone.default(() => new Intl.DateTimeFormat().resolvedOptions().timeZone),
     hours: field.text.optional(),
@@ -80,6 +82,7 @@ export function settingsSchema(voices: readonly string[]) {
       .default({}),
     turn: z.strictObject({ minWaitMs: limit, maxWaitMs: limit, maxTurnMs: limit, cutInCostMs: limit }).default({}),
   });
+  return settings.superRefine(checkNotice);
 }
 
 export type AgentSettings = z.infer<ReturnType<typeof settingsSchema>>;

@@ -1,1 +1,1 @@
-export {};
+export type { AgentView, CallView, ErasureView, FiguresView, PeaksView, PeriodView } from "./views.ts";
