@@ -109,7 +109,8 @@ describe("the bank", () => {
     ["I'm locked out and need a new password", "What phone number"],
     ["I want to come in for a meeting on Thursday", "And at what time?"],
     ["How late is the branch open?", "8:30 AM to 5 PM"],
-    ["What's the weather like in Paris?", "Sorry, I didn't catch that."],
+    ["What's the weather like in Paris?", "Sorry, I don't know that."],
+    ["Purple monkey dishwasher", "Sorry, I didn't catch that."],
   ])('"%s"', async (line, reply) => {
     expect(await (await talkTo("examples/bank")).tell(line)).toContain(reply);
   });

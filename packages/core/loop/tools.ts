@@ -1,4 +1,4 @@
-import { valueAt } from "#language";
+import { READ_BACK, valueAt } from "#language";
 import { ERRAND_TOOL } from "../errand/tools.ts";
 import type { ToolRequest, ToolResult } from "../events.ts";
 import { actionOf, admit } from "./gate.ts";
@@ -104,7 +104,7 @@ function askConsent(step: Step, generation: Generation, request: ToolRequest, re
   }
   state.consent = { request, thinker: generation.thinker, heard: false };
   say(step, readBack, generation.id);
-  Object.assign(generation, { phase: "done", spoke: true, question: readBack, expected: { kind: "yes_no" } });
+  Object.assign(generation, { phase: "done", spoke: true, question: readBack, expected: READ_BACK });
 }
 
 /** Takes the generation's requests to the gate in order, as far as it lets them through. */

@@ -10,7 +10,11 @@ export interface Expectation extends Omit<ValueSpec, "kind"> {
   kind: ExpectedKind;
   /** The digits of the answer must not be logged or shown to a model. */
   secret?: boolean;
+  /** The agent has repeated what the caller said, and asks whether it has it right. */
+  readBack?: boolean;
 }
+
+export const READ_BACK: Expectation = { kind: "yes_no", readBack: true };
 
 /** Whether the answer comes a few characters or words at a time. */
 export function isDictated({ kind }: Expectation): boolean {

@@ -24,6 +24,14 @@ export function moveIn(text: string): Move | undefined {
   return MOVES.find(([, pattern]) => pattern.test(words))?.[0];
 }
 
+const INQUIRY =
+  /(?:^|[.,?] )(?:(?:and|but|so|oh|uh|um|also|okay),? )*(?:(?:what|when|where|which|who|why|how)(?! about\b)(?:'s| \S+) \S+|(?:do|does|is|are|will) (?:you|i|it|there|the|my|your) \S+)|\b(?:tell me|know|wondering) (?:what|when|where|which|who|why|how|if|whether)\b/i;
+
+/** Whether the caller wants to be told something, as opposed to having something done. */
+export function asksForInformation(text: string): boolean {
+  return INQUIRY.test(text) && moveIn(text) === undefined;
+}
+
 /** Whether the caller opens by taking back something said earlier. */
 export function isCorrection(text: string): boolean {
   return /^(?:(?:oh|uh|um) )*(?:no|not|actually|sorry|wait|i mean|i meant|make (?:it|that)|change)\b/.test(

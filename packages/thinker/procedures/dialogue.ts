@@ -1,30 +1,27 @@
-import type { Procedure, Said, View } from "#core";
+import type { Procedure, View } from "#core";
 import {
+  asksForInformation,
   findValues,
   isBackchannel,
   localTime,
   moveIn,
-  plainWords,
   progressOf,
   sayList,
-  sentences,
   valueFromKeys,
 } from "#language";
+import { Filling } from "./filling.ts";
 import { PHRASES } from "./phrases.ts";
 import type { Memo, Reply } from "./reply.ts";
 import { type Repertoire, Runner } from "./runner.ts";
-import { slotsIn } from "./slots.ts";
-import type { Task } from "./task.ts";
 import type { Trigger } from "./triggers.ts";
 
 const MAX_MISSES = 3;
-/** In place of a slot's name, when it is a yes that may have been misheard. */
-const CONSENT = "?";
 const MAX_EARLIER_CHARACTERS = 500;
 
 /** Works out what one turn means for the procedures, and replies to it. */
 export class Dialogue {
   readonly #runner: Runner;
+  readonly #filling: Filling;
   readonly #today: string;
 
   constructor(
@@ -34,9 +31,10 @@ export class Dialogue {
   ) {
     this.#runner = new Runner(repertoire, view, reply);
     this.#today = localTime(view.now, view.call.timezone).date;
+    this.#filling = new Filling(this.#runner, view, reply, this.#today);
   }
 
-  async respond(findTrigger: (text: string) => Promise<Trigger | undefined>): Promise<void> {
+  async respond(findTrigger: (text: string) => Promise<Trigger | undefined>, signal: AbortSignal): Promise<void> {
     const { view } = this;
     const { memo } = this.reply;
     if (this.#runner.resumeAfterTool()) return;
@@ -60,10 +58,26 @@ export class Dialogue {
     if (pending === "away") {
       if (trigger?.sure) this.#takeBack(trigger.procedure);
       else this.#handOver();
-    } else if (!this.#understand(trigger, pending, misses)) {
-      memo.pending = pending;
-      this.#miss(misses + 1);
+      return;
     }
+    // A question would otherwise fill a slot that takes any words, or start a procedure that it only resembles.
+    const isQuestion = !trigger?.sure && asksForInformation(view.said.text);
+    if (isQuestion && (await this.#answerFromDocuments(signal))) return;
+    if (this.#understand(trigger, pending, misses)) return;
+    if (!isQuestion && !this.#runner.task && (await this.#answerFromDocuments(signal))) return;
+    memo.pending = pending;
+    this.#miss(misses + 1, isQuestion);
+  }
+
+  /** A language model has the documents too, and words a better answer. */
+  async #answerFromDocuments(signal: AbortSignal): Promise<boolean> {
+    const { repertoire, view } = this;
+    const answer = !repertoire.hasModel && view.said.text && (await repertoire.lookUp?.(view.said.text, view, signal));
+    if (!answer) return false;
+    this.reply.say(answer);
+    if (this.#runner.task) this.reply.say(PHRASES.resumed);
+    this.#runner.run();
+    return true;
   }
 
   #changeCount(): number {
@@ -78,7 +92,7 @@ export class Dialogue {
       return;
     }
     task.progress.waiting = "nothing";
-    this.#takeSlots(task, this.view.said);
+    this.#filling.takeSlots(task, this.view.said);
     this.#runner.run();
   }
 
@@ -97,10 +111,10 @@ export class Dialogue {
     if (move === "person" || (pending === "person" && answer)) this.#runner.transfer();
     else if (other?.sure) this.#begin(other.procedure);
     else if (pending === "person" && answer === false) this.#resume();
-    else if (task && answersFirst && !(move && task.asked) && this.#fill(task, answer)) return true;
+    else if (task && answersFirst && !(move && task.asked) && this.#filling.fill(task, answer)) return true;
     else if (move === "repeat" || (!said.text && !said.keys)) this.#repeat(pending);
     else if (move === "leave" && !mayBeMisheard) this.#leave();
-    else if (move === "abandon") this.#abandon();
+    else if (move === "abandon") this.#runner.abandon();
     else if (other) this.#begin(other.procedure);
     else if (task) return false;
     else return this.#smallTalk(pending === "more", answer);
@@ -118,75 +132,9 @@ export class Dialogue {
   #begin(procedure: Procedure): void {
     const { memo } = this.reply;
     const task = this.#runner.begin(procedure);
-    for (const text of [memo.earlier, this.view.said.text]) this.#takeSlots(task, { text, keys: "" });
+    for (const text of [memo.earlier, this.view.said.text]) this.#filling.takeSlots(task, { text, keys: "" });
     memo.earlier = "";
     this.#runner.run();
-  }
-
-  /** Returns how many slots the words name, and how many of those they change. */
-  #takeSlots(task: Task, said: Said): { named: number; changed: number } {
-    const values = [...slotsIn(task, said, this.#today)];
-    const { asked, progress } = task;
-    // A secret is not read out, and a value that the caller gives twice is no longer in doubt.
-    const answer = values.find(([slot]) => slot === asked?.slot);
-    if (asked && answer) {
-      const isDoubtful = said.unsure && answer[1] !== progress.slots[asked.slot] && !task.expectationOf(asked).secret;
-      progress.doubt = isDoubtful ? asked.slot : undefined;
-    }
-    return { named: values.length, changed: values.filter(([slot, value]) => task.set(slot, value)).length };
-  }
-
-  #fill(task: Task, answer: boolean | undefined): boolean {
-    const { progress, step } = task;
-    if (progress.waiting === "check" && answer !== undefined) return this.#takeCheck(task, answer);
-    const confirming = step && "confirm" in step && progress.waiting !== "nothing" ? step : undefined;
-    const { named, changed } = this.#takeSlots(task, this.view.said);
-    if (!confirming || changed > 0) {
-      if (named > 0) this.#runner.run();
-      return named > 0;
-    }
-
-    if (moveIn(this.view.said.text) === "abandon") return false;
-    const words = ` ${plainWords(this.view.said.text)} `;
-    const doubted = task.openSlots.filter(({ slot }) => words.includes(` ${plainWords(slot)} `));
-    if (progress.waiting === "answer" && answer && this.view.said.unsure && progress.doubt !== CONSENT) {
-      progress.doubt = CONSENT;
-      this.reply.ask(PHRASES.unsureYes, { kind: "yes_no" });
-    } else if (progress.waiting === "answer" && answer) {
-      if (this.#wasHeard(task.say(confirming.confirm))) task.consent();
-      this.#runner.run();
-    } else if (doubted.length > 0 && (answer === false || progress.waiting === "change")) {
-      for (const { slot } of doubted) task.forget(slot);
-      this.#runner.run();
-    } else if (answer !== false) {
-      return false;
-    } else if (progress.waiting === "change" || /\b(?:don't|do not|keep it|leave it|no thanks?)\b/.test(words)) {
-      this.#abandon();
-    } else {
-      progress.waiting = "change";
-      this.reply.ask(PHRASES.whatToChange, { kind: "open" });
-    }
-    return true;
-  }
-
-  /** The answer to "I heard 4155. Is that right?". A no may bring the right value with it. */
-  #takeCheck(task: Task, isRight: boolean): boolean {
-    const { progress, asked } = task;
-    const { said } = this.view;
-    const mayCorrect = !isRight && asked?.type !== "yes_no" && asked?.type !== "text" && said.keys === "";
-    const corrected = mayCorrect && this.#takeSlots(task, { ...said, unsure: true }).changed > 0;
-    if (!corrected) progress.doubt = undefined;
-    if (!isRight && !corrected && asked) task.forget(asked.slot);
-    this.#runner.run();
-    return true;
-  }
-
-  /** A yes is consent only to details that the caller heard. The closing question may go unheard. */
-  #wasHeard(readBack: string): boolean {
-    if (!this.view.interrupted) return true;
-    const heard = this.view.entries.findLast((entry) => entry.role === "agent");
-    const details = sentences(readBack).slice(0, -1).join(" ") || readBack;
-    return heard?.role === "agent" && heard.cut && plainWords(heard.text).includes(plainWords(details));
   }
 
   #smallTalk(askedForMore: boolean, answer: boolean | undefined): boolean {
@@ -218,11 +166,6 @@ export class Dialogue {
     else this.reply.ask(PHRASES.invitation, { kind: "open" });
   }
 
-  #abandon(): void {
-    this.reply.say(PHRASES.dropped);
-    this.#runner.stop();
-  }
-
   #leave(words: string = PHRASES.goodbye): void {
     this.reply.memo.tasks = [];
     this.reply.say(words);
@@ -244,7 +187,7 @@ export class Dialogue {
     }
   }
 
-  #miss(misses: number): void {
+  #miss(misses: number, isQuestion: boolean): void {
     const { reply, repertoire } = this;
     const { memo } = reply;
     memo.misses = misses;
@@ -260,12 +203,12 @@ export class Dialogue {
       this.#leave(PHRASES.giveUp);
     } else if (this.#runner.task) {
       memo.pending = "nothing";
-      reply.say(PHRASES.missed);
+      reply.say(isQuestion ? PHRASES.unknown : PHRASES.missed);
       this.#runner.run();
     } else {
       const offers = repertoire.procedures.flatMap(({ offer }) => offer ?? []);
       memo.pending = "nothing";
-      reply.say(offers.length > 0 ? PHRASES.missed : PHRASES.cannot);
+      reply.say(isQuestion ? PHRASES.unknown : offers.length > 0 ? PHRASES.missed : PHRASES.cannot);
       const listed = offers.length > 0 && (misses > 1 || offers.length <= 4);
       reply.ask(listed ? PHRASES.offers(sayList(offers, "or")) : PHRASES.invitation, { kind: "open" });
     }

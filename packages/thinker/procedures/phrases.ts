@@ -3,6 +3,7 @@ export const PHRASES = {
   more: "Is there anything else I can help you with?",
   goodbye: "Thank you for calling. Goodbye.",
   missed: "Sorry, I didn't catch that.",
+  unknown: "Sorry, I don't know that.",
   cannot: "Sorry, I can't help with that.",
   offers: (list: string) => `I can help you ${list}. What would you like to do?`,
   unavailable: (value: string) => `Sorry, ${value} is not available.`,

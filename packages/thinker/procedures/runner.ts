@@ -1,5 +1,5 @@
 import type { AskStep, Procedure, RunStep, ToolResult, View } from "#core";
-import { sayValue, valueAt } from "#language";
+import { READ_BACK, sayValue, valueAt } from "#language";
 import { PHRASES } from "./phrases.ts";
 import type { Reply } from "./reply.ts";
 import { Task } from "./task.ts";
@@ -9,6 +9,8 @@ export interface Repertoire {
   readOnlyTools: readonly string[];
   hasFallback: boolean;
   hasModel: boolean;
+  /** The answer that the agent's documents hold, if they hold one. */
+  lookUp?(question: string, view: View, signal: AbortSignal): Promise<string | undefined>;
 }
 
 /** Goes through the steps of the current procedure until one needs the caller or a tool. */
@@ -61,7 +63,7 @@ export class Runner {
         return;
       } else if ("confirm" in step) {
         task.progress.waiting = "answer";
-        reply.ask(task.say(step.confirm), { kind: "yes_no" });
+        reply.ask(task.say(step.confirm), READ_BACK);
         return;
       } else if (!this.#isFilled(task, step)) {
         task.progress.waiting = "answer";
@@ -69,7 +71,7 @@ export class Runner {
         return;
       } else if (task.needsCheck(step)) {
         task.progress.waiting = "check";
-        reply.ask(PHRASES.check(task.say(`{{${step.slot}}}`)), { kind: "yes_no" });
+        reply.ask(PHRASES.check(task.say(`{{${step.slot}}}`)), READ_BACK);
         return;
       }
     }
@@ -82,6 +84,11 @@ export class Runner {
     memo.tasks.pop();
     if (memo.tasks.length > 0) this.reply.say(PHRASES.resumed);
     this.run();
+  }
+
+  abandon(): void {
+    this.reply.say(PHRASES.dropped);
+    this.stop();
   }
 
   transfer(words: string = PHRASES.transfer, to?: string): void {

@@ -8,9 +8,9 @@ import { triggersOf } from "./triggers.ts";
 export async function procedureThinker(repertoire: Repertoire, embedder: Embedder | undefined): Promise<Thinker> {
   const findTrigger = embedder ? await triggersOf(repertoire.procedures, embedder) : async () => undefined;
   return {
-    async *respond(view) {
+    async *respond(view, signal) {
       const reply = new Reply(view);
-      await new Dialogue(repertoire, view, reply).respond(findTrigger);
+      await new Dialogue(repertoire, view, reply).respond(findTrigger, signal);
       yield* reply.proposals();
     },
   };
