@@ -2,6 +2,7 @@ import { MONTHS, WEEKDAYS } from "./reading/calendar-names.ts";
 import { NUMBER_WORDS } from "./reading/number-words.ts";
 import type { Expectation } from "./turns/expectation.ts";
 import { ANY_DAY, findValues, spokenDigits, type Value, type ValueKind } from "./values/index.ts";
+import { STATES, STREET_TYPES } from "./values/regions.ts";
 
 const NUMBERS = [...NUMBER_WORDS.keys(), ..."0123456789", "oh", "o", "hundred", "thousand"];
 const DIGITS = [...NUMBERS, "double", "triple"];
@@ -23,7 +24,7 @@ const LIKELY_WORDS: Partial<Record<Expectation["kind"], readonly string[]>> = {
   time: [...NUMBERS, "noon", "o'clock", "morning", "afternoon", "evening"],
   date: [...MONTHS, ...WEEKDAYS, "today", "tomorrow"],
   email: ["dot", "underscore", "gmail", "yahoo", "hotmail", "outlook", "icloud", "com", "org"],
-  address: ["street", "avenue", "road", "drive", "lane", "boulevard", "apartment", "suite"],
+  address: [...STREET_TYPES.slice(0, 6), "apartment", "suite", ...STATES],
 };
 
 /** Words and phrases that the expected answer is likely to hold. */
@@ -32,7 +33,7 @@ export function likelyWords({ kind, options = [] }: Expectation): string[] {
 }
 
 /** Whether an answer of this kind is a value, as opposed to free words. */
-export function isValueKind(kind: Expectation["kind"]): kind is Exclude<ValueKind, "text"> {
+export function isValueKind(kind: Expectation["kind"]): kind is Exclude<ValueKind, "address" | "text"> {
   return kind !== "open" && kind !== "address" && kind !== "text";
 }
 

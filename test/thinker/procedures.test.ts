@@ -131,7 +131,7 @@ describe("the bank", () => {
     );
     await call.tell("no, sixty two dollars", "yes");
     expect(call.runs("pay_bill")).toEqual([
-      { company: "City Water", address: "12 River Road, Salem, 97301", amount: 62 },
+      { company: "City Water", address: "12 River Road, Salem 97301", amount: 62 },
     ]);
   });
 

@@ -1,9 +1,9 @@
 import { CARD_LENGTH, secretNamedIn } from "../secrets.ts";
 import { VALUE_KINDS, type ValueKind, type ValueSpec } from "../values/index.ts";
 
-/** `open` is a request in the caller's own words. An `address` is a postal one. */
-export type ExpectedKind = ValueKind | "open" | "address";
-export const EXPECTED_KINDS: readonly ExpectedKind[] = [...VALUE_KINDS, "open", "address"];
+/** `open` is a request in the caller's own words. */
+export type ExpectedKind = ValueKind | "open";
+export const EXPECTED_KINDS: readonly ExpectedKind[] = [...VALUE_KINDS, "open"];
 
 /** The kind of answer that the agent is waiting for. */
 export interface Expectation extends Omit<ValueSpec, "kind"> {

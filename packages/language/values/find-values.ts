@@ -1,3 +1,4 @@
+import { findAddresses } from "./address.ts";
 import { findMoney, findNumbers } from "./amounts.ts";
 import { findChoices } from "./choices.ts";
 import { withoutCorrected } from "./corrections.ts";
@@ -44,6 +45,8 @@ function findMentions(
       return findSpellings(tokens);
     case "email":
       return findEmails(tokens);
+    case "address":
+      return findAddresses(withHomophones(tokens, "dictation"));
     case "choice":
       return findChoices(asked ? withHomophones(tokens, "quantity") : tokens, spec.options ?? [], asked);
     case "yes_no":

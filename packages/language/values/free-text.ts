@@ -26,18 +26,23 @@ function written(tokens: readonly Token[], text: string): string {
   return result + text.slice(copied, tokens.at(-1)?.end);
 }
 
-export function findText(tokens: readonly Token[], text: string, ownLabel: string | undefined): Mention[] {
+/** Where an answer proper begins, after "yes, the address is" and the like. */
+export function answerStart(tokens: readonly Token[], ownLabel?: string): number {
   const readLabel = (at: number) => {
     const [phrase, noun = ""] = LABELLED.exec(wordsBetween(tokens, at, at + 9)) ?? [];
     return phrase && (LABELS.has(noun) || noun === ownLabel) ? at + phrase.split(" ").length : undefined;
   };
-  const answerStart = (at: number) => readLabel(at) ?? readCarrier(tokens, at);
+  const afterCarrier = (at: number) => readLabel(at) ?? readCarrier(tokens, at);
   let from = 0;
   while (from < tokens.length - 1 && OPENERS.has(wordAt(tokens, from))) {
-    if (!pausesAfter(tokens, from) && !OPENERS.has(wordAt(tokens, from + 1)) && !answerStart(from + 1)) break;
+    if (!pausesAfter(tokens, from) && !OPENERS.has(wordAt(tokens, from + 1)) && !afterCarrier(from + 1)) break;
     from++;
   }
-  from = answerStart(from) ?? from;
+  return afterCarrier(from) ?? from;
+}
+
+export function findText(tokens: readonly Token[], text: string, ownLabel: string | undefined): Mention[] {
+  const from = answerStart(tokens, ownLabel);
   if (from >= tokens.length) return [];
   return [{ value: written(tokens.slice(from), text), from, to: tokens.length, evident: false }];
 }

@@ -33,6 +33,7 @@ export function valueFromKeys(
     case "name":
     case "spelling":
     case "email":
+    case "address":
     case "text":
       return undefined;
   }

@@ -51,6 +51,7 @@ export function sayValue(value: Value, kind: ValueKind, { past = false }: { past
   if (kind === "money" && isQuantity) return sayMoney(Number(value));
   if (kind === "date") return sayDate(text, past);
   if (kind === "time") return sayTime(text);
+  if (kind === "address") return text.replace(/\d{4,}(?=$|-\d{4}$)/g, sayDigits);
   if (kind === "spelling") return saySpelling(text);
   return kind === "digits" ? sayDigits(text) : text;
 }

@@ -7,6 +7,7 @@ export const VALUE_KINDS = [
   "name",
   "spelling",
   "email",
+  "address",
   "choice",
   "yes_no",
   "text",

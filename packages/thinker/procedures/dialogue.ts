@@ -74,7 +74,8 @@ export class Dialogue {
     const { repertoire, view } = this;
     const answer = !repertoire.hasModel && view.said.text && (await repertoire.lookUp?.(view.said.text, view, signal));
     if (!answer) return false;
-    this.reply.say(answer);
+    this.reply.think(`From ${answer.source}`);
+    this.reply.say(answer.text);
     if (this.#runner.task) this.reply.say(PHRASES.resumed);
     this.#runner.run();
     return true;
@@ -111,6 +112,7 @@ export class Dialogue {
     if (move === "person" || (pending === "person" && answer)) this.#runner.transfer();
     else if (other?.sure) this.#begin(other.procedure);
     else if (pending === "person" && answer === false) this.#resume();
+    else if (task && this.#filling.closeAddress(task, answer)) return true;
     else if (task && answersFirst && !(move && task.asked) && this.#filling.fill(task, answer)) return true;
     else if (move === "repeat" || (!said.text && !said.keys)) this.#repeat(pending);
     else if (move === "leave" && !mayBeMisheard) this.#leave();

@@ -8,6 +8,12 @@ export const PHRASES = {
   offers: (list: string) => `I can help you ${list}. What would you like to do?`,
   unavailable: (value: string) => `Sorry, ${value} is not available.`,
   check: (value: string) => `I heard ${value}. Is that right?`,
+  rest: {
+    digits: (soFar: string) => `I have ${soFar} so far. And the rest?`,
+    town: () => "And the town and postal code?",
+    code: () => "And the postal code?",
+    zip: () => "And the ZIP code?",
+  },
   unsureYes: "Sorry, was that a yes?",
   whatToChange: "What should I change?",
   dropped: "Okay, I'll leave that.",

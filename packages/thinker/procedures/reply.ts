@@ -27,10 +27,15 @@ export class Reply {
   readonly memo: Memo;
   expected: Expectation | undefined;
   readonly #lines: string[] = [];
+  #thought: string | undefined;
   #last: Proposal | undefined;
 
   constructor(private readonly view: View) {
     this.memo = view.memo ? structuredClone(view.memo as Memo) : freshMemo();
+  }
+
+  think(thought: string): void {
+    this.#thought = thought;
   }
 
   say(line: string): void {
@@ -51,6 +56,7 @@ export class Reply {
     const text = this.#lines.join(" ");
     this.memo.lastReply = this.view.round > 1 ? `${this.memo.lastReply} ${text}`.trim() : text;
     yield { type: "memo", memo: this.memo };
+    if (this.#thought) yield { type: "thought", text: this.#thought, done: true };
     if (this.expected) yield { type: "expect", expected: this.expected };
     const splitter = new ClauseSplitter();
     for (const clause of [...splitter.push(text), ...splitter.flush()]) yield { type: "speech", text: clause };

@@ -10,7 +10,7 @@ export interface Repertoire {
   hasFallback: boolean;
   hasModel: boolean;
   /** The answer that the agent's documents hold, if they hold one. */
-  lookUp?(question: string, view: View, signal: AbortSignal): Promise<string | undefined>;
+  lookUp?(question: string, view: View, signal: AbortSignal): Promise<{ text: string; source: string } | undefined>;
 }
 
 /** Goes through the steps of the current procedure until one needs the caller or a tool. */
@@ -66,8 +66,12 @@ export class Runner {
         reply.ask(task.say(step.confirm), READ_BACK);
         return;
       } else if (!this.#isFilled(task, step)) {
+        const lack = task.lackOf(step);
         task.progress.waiting = "answer";
-        reply.ask(task.say(step.ask), task.expectationOf(step));
+        reply.ask(
+          lack ? PHRASES.rest[lack](task.say(`{{${step.slot}}}`)) : task.say(step.ask),
+          task.expectationOf(step),
+        );
         return;
       } else if (task.needsCheck(step)) {
         task.progress.waiting = "check";
@@ -153,7 +157,7 @@ export class Runner {
   /** A value outside the slot's list is turned down, and asked for again. */
   #isFilled(task: Task, step: AskStep): boolean {
     const value = task.progress.slots[step.slot];
-    if (value === undefined) return false;
+    if (value === undefined || task.lackOf(step)) return false;
     if (task.optionsOf(step)?.every((option) => option.value !== String(value))) {
       this.reply.say(PHRASES.unavailable(sayValue(value, step.type)));
       delete task.progress.slots[step.slot];

@@ -1,5 +1,6 @@
 import type { AskStep, Said } from "#core";
 import {
+  amendedAddress,
   findValues,
   isCorrection,
   placeholderIn,
@@ -7,11 +8,14 @@ import {
   SECRET_PLACEHOLDER,
   type Value,
   valueFromKeys,
+  withPart,
 } from "#language";
 import type { Task } from "./task.ts";
 
 /** How many words before a value may hold the cue that points to its slot. */
 const CUE_REACH = 3;
+/** Fewer digits than this are more likely a stray number than the start of an answer. */
+const MIN_FIRST_PART = 3;
 
 type Found = ReturnType<typeof findValues>[number];
 
@@ -51,6 +55,18 @@ export function slotsIn(task: Task, { text, keys }: Said, today: string): Map<st
     return asked && placeholder ? values.set(asked.slot, placeholder) : values;
   }
 
+  const soFar = asked && task.lackOf(asked) ? String(task.progress.slots[asked.slot]) : "";
+  if (asked && soFar) {
+    const more = withPart(isCorrection(text) && asked.type === "digits" ? "" : soFar, keys || text, task.specOf(asked));
+    if (more) return values.set(asked.slot, more);
+  }
+  for (const { slot } of openSlots.filter(({ type }) => type === "address")) {
+    const old = task.progress.slots[slot];
+    const amended = old !== undefined && asked?.type !== "address" && amendedAddress(String(old), text, false);
+    if (amended && openSlots.every((other) => other.slot === slot || other.type !== "address"))
+      return values.set(slot, amended);
+  }
+
   if (asked && keys) {
     const options = task.optionsOf(asked);
     const spec = options && keys.length === 1 ? { kind: "choice" as const, options } : task.specOf(asked);
@@ -85,5 +101,7 @@ export function slotsIn(task: Task, { text, keys }: Said, today: string): Map<st
       take(step, findValues(text, task.specOf(step), { today, asked: true }).filter(followsValue));
   }
   if (asked && yields && values.size === 0) take(asked, findAsked(task, asked, text, today));
-  return values;
+  const isStart = asked && values.size === 0 && !task.expectationOf(asked).secret;
+  const start = isStart && withPart("", text, task.specOf(asked));
+  return asked && start && start.length >= MIN_FIRST_PART ? values.set(asked.slot, start) : values;
 }

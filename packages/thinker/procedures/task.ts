@@ -1,5 +1,16 @@
 import type { AskStep, Json, Option, Procedure, ProcedureStep, Variables } from "#core";
-import { type Expectation, expectationOf, fill, placeholdersIn, type Value, type ValueSpec, valueAt } from "#language";
+import {
+  type Expectation,
+  expectationOf,
+  fill,
+  type Lack,
+  lackOf,
+  placeholdersIn,
+  type Value,
+  type ValueSpec,
+  valueAt,
+} from "#language";
+import { PHRASES } from "./phrases.ts";
 
 /** A procedure under way, as the log keeps it. */
 export type Progress = {
@@ -18,6 +29,8 @@ export type Progress = {
   results: Record<string, Json>;
   /** A slot whose value may have been misheard. */
   doubt?: string;
+  /** Slots that the caller has nothing to add to, though they seem to lack a part. */
+  closed?: string[];
   waiting: "nothing" | "answer" | "check" | "change" | "tool";
 };
 
@@ -117,9 +130,19 @@ export class Task {
 
   /** A type does not say that text is an address, or that digits are a PIN, so that is judged from the question. */
   expectationOf(step: AskStep): Expectation {
+    const lack = this.lackOf(step);
+    const digitsSoFar = String(this.progress.slots[step.slot]).length;
+    if (lack === "digits") return { kind: "digits", length: (step.length ?? 0) - digitsSoFar };
+    if (lack === "zip") return expectationOf(PHRASES.rest.zip());
     const implied = expectationOf(step.ask);
     if (step.type === "text" && ["address", "spelling", "email"].includes(implied.kind)) return implied;
     return { ...this.specOf(step), secret: step.secret ?? (step.type === "digits" ? implied.secret : undefined) };
+  }
+
+  lackOf(step: AskStep): Lack | undefined {
+    const value = this.progress.slots[step.slot];
+    if (value === undefined || this.progress.closed?.includes(step.slot)) return undefined;
+    return lackOf(String(value), this.specOf(step));
   }
 
   /** Whether the slot's value needs a read-back of its own, because no later one comes before its first use. */
@@ -143,6 +166,7 @@ export class Task {
   /** The slot is asked for again, from a fresh list if a tool supplies its choices. */
   forget(slot: string): void {
     delete this.progress.slots[slot];
+    this.progress.closed = this.progress.closed?.filter((name) => name !== slot);
     const source = this.openSlots.find((step) => step.slot === slot)?.from?.split(".")[0];
     this.#rewind((step) => (isAsk(step) && step.slot === slot) || ("run" in step && (step.as ?? step.run) === source));
   }
