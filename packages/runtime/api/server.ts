@@ -3,8 +3,9 @@ import type { AddressInfo } from "node:net";
 import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import type { z } from "zod";
 import { check } from "#agent";
+import { consoleFiles } from "../console/files.ts";
 import type { Environment } from "../environment.ts";
-import { accessCheck, tokenOf } from "./access.ts";
+import { guard, passRoute, tokenOf } from "./access.ts";
 import { campaignRoutes } from "./campaigns.ts";
 import { ApiError, sendError } from "./errors.ts";
 import { callRoutes, doNotCallRoutes, webhookRoutes } from "./records.ts";
@@ -38,7 +39,6 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
   const { token, source } = await tokenOf(env, dataDir);
   const { default: swagger } = await import("@fastify/swagger");
   const { jsonSchemaTransform, serializerCompiler } = await import("fastify-type-provider-zod");
-  const admit = accessCheck(token, env);
   const app = Fastify({
     loggerInstance: logger?.child({}, { level: "warn" }),
     logController: new LogController({ disableRequestLogging: true }),
@@ -60,10 +60,7 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
     throw new ApiError(404, `There is no such ${method} route. /api/openapi.json lists them all.`);
   });
   app.removeContentTypeParser("text/plain");
-  app.addHook("onRequest", async ({ headers }, reply) => {
-    reply.headers({ "cache-control": "no-store", "x-content-type-options": "nosniff" });
-    admit(headers);
-  });
+  guard(app, token, env);
 
   await app.register(swagger, {
     openapi: {
@@ -77,6 +74,8 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
   const { agents, desk, store, cannotDial } = parts;
   for (const routes of [taskRoutes, campaignRoutes, doNotCallRoutes, callRoutes, webhookRoutes])
     await app.register(routes, { prefix: "/api", agents, desk, store, cannotDial });
+  passRoute(app, token);
+  await app.register(consoleFiles);
   app.get("/api/openapi.json", { schema: { hide: true } }, () => app.swagger());
 
   await app.listen({ host, port: port ?? DEFAULT_PORT }).catch((error: NodeJS.ErrnoException) => {
