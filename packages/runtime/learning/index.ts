@@ -1,1 +1,1 @@
-export {};
+export type { Approval, Card, CardLine, CardSummary, CorrectionInput, Debrief } from "#learning";
