@@ -85,11 +85,8 @@ export class Call implements LineEvents {
     this.#steer({ vocabulary: info.vocabulary });
     this.#keypad = new Keypad(parts.clock, rules.limits.keyMs, (event) => this.#perceive(event));
     const output = { line: parts.line, monitor: this.#listener.ownVoice, voice: this.#vault.revealedTo(parts.voice) };
-    this.#playout = new Playout(
-      { ...output, clock: parts.clock },
-      (event) => this.#dispatch(event),
-      parts.playoutLimits,
-    );
+    const clock = { nowMs: () => parts.clock.nowMs() - this.#startMs, after: parts.clock.after.bind(parts.clock) };
+    this.#playout = new Playout({ ...output, clock }, (event) => this.#dispatch(event), parts.playoutLimits);
     this.#watchForStall();
     this.#dispatch({ type: "call_start", ...info });
   }
@@ -104,6 +101,16 @@ export class Call implements LineEvents {
     const busy =
       this.#state.line || caller.floor !== "quiet" || caller.keying || owed || generation || speech.length > 0;
     return phase === "over" || (phase === "live" && !busy);
+  }
+
+  /** How far perception is behind the line. */
+  get backlogMs(): number {
+    return this.#listener.backlogMs?.() ?? 0;
+  }
+
+  /** Says a last sentence, and hangs up. */
+  stop(): void {
+    this.#dispatch({ type: "stop" });
   }
 
   audio(samples: Float32Array): void {

@@ -31,7 +31,15 @@ export interface Said {
   unsure?: boolean;
 }
 
-export const OUTCOMES = ["completed", "caller_left", "transferred", "silence", "time_limit", "failed"] as const;
+export const OUTCOMES = [
+  "completed",
+  "caller_left",
+  "transferred",
+  "silence",
+  "time_limit",
+  "stopped",
+  "failed",
+] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 export type ThinkerName = "procedures" | "model" | "errand";
 
@@ -97,10 +105,11 @@ export type Perceived =
   /** `waitMs` is how much longer the pause must last to end the turn. */
   | { type: "speak_pause"; text: string; waitMs: number; confidence?: number; doubtful?: boolean }
   | { type: "speak_resume" }
-  | { type: "speak_end"; text: string; confidence?: number; doubtful?: boolean };
+  /** The speech ended `quietMs` ago, and the recogniser was asked for its last words `askedAgoMs` ago. */
+  | { type: "speak_end"; text: string; confidence?: number; doubtful?: boolean; quietMs?: number; askedAgoMs?: number };
 
-/** From the keypad. Only a whole entry carries its keys, so that it can be redacted. */
-export type Keyed = { type: "key_press" } | { type: "keys"; keys: string };
+/** From the keypad. Only a whole entry carries its keys, so that it can be redacted. Its last was `quietMs` ago. */
+export type Keyed = { type: "key_press" } | { type: "keys"; keys: string; quietMs?: number };
 
 /** From a thinker. Nothing but a read-only tool takes effect until the loop commits the generation. */
 export type Proposal =
@@ -112,6 +121,8 @@ export type Proposal =
   /** The round was broken off, and another should carry on from it. */
   | { type: "restart"; reason: "long_thought" | "fallback"; cause?: string }
   | ({ type: "request"; round: number } & ChatRequest)
+  /** The model has begun to answer the round's request. */
+  | { type: "first_token" }
   /** A later one for the same round replaces an earlier one. */
   | ({ type: "usage"; round: number } & Usage)
   | ({ type: "tool_request" } & ToolRequest)
@@ -123,10 +134,23 @@ export type Proposal =
   /** A transfer that names no destination goes to the agent's fallback. */
   | { type: "finish"; outcome: "completed" | "transferred"; transfer?: TransferRequest; verdict?: Verdict };
 
+/** How an utterance began. Times count from the start of the call, and leave out the line's delay. */
+export interface Onset {
+  /** When the audio of its first word existed, and when that was sent. One that is only a sound has no word. */
+  readyAtMs?: number;
+  sentAtMs?: number;
+  /** When its first sample, its first audible one and its first word were due to play. */
+  startAtMs: number;
+  soundAtMs: number;
+  wordAtMs?: number;
+  /** How much later than that its marks came back, if any did. */
+  roundTripMs?: number;
+}
+
 /** From playout. `heard` is the part of the utterance's text that reached the caller. */
 export type Played =
   | { type: "utterance_start"; utterance: number }
-  | { type: "utterance_end"; utterance: number; heard: string; cut: boolean };
+  | { type: "utterance_end"; utterance: number; heard: string; cut: boolean; onset?: Onset };
 
 export type Fault = { type: "fault"; part: "perception" | "voice" | "line"; cause: string };
 
@@ -145,6 +169,8 @@ export type Input =
   | { type: "pressed"; error?: string }
   | { type: "transfer_end"; connected: boolean; error?: string }
   | { type: "line_closed" }
+  /** An operator wants the call ended. */
+  | { type: "stop" }
   | { type: "wake" };
 
 /** What the loop does about it. */

@@ -23,12 +23,22 @@ export const DEFAULT_PLAYOUT_LIMITS: PlayoutLimits = {
   finishMs: 300,
 };
 
+interface PlayoutParts {
+  line: Line;
+  monitor?: Listener["ownVoice"];
+  voice: Synthesizer;
+  /** It counts from the start of the call. */
+  clock: Pick<Clock, "nowMs" | "after">;
+}
+
 interface Mark {
   name: string;
   take: Take;
   /** The sample of the take that the mark follows. */
   position: number;
   dueMs: number;
+  /** When it would be due on a line with no delay. */
+  soonestMs: number;
 }
 
 /**
@@ -44,10 +54,12 @@ export class Playout {
   #reply = { id: 0, text: "" };
   /** When the line will have played all that was sent. */
   #drainedAtMs = 0;
+  /** The same on a line with no delay, so no mark corrects it. */
+  #soonestDrainedAtMs = 0;
   #cancelTimer: Cancel | undefined;
 
   constructor(
-    private readonly parts: { line: Line; monitor?: Listener["ownVoice"]; voice: Synthesizer; clock: Clock },
+    private readonly parts: PlayoutParts,
     private readonly emit: (event: Played | Fault) => void,
     private readonly limits = DEFAULT_PLAYOUT_LIMITS,
   ) {}
@@ -80,7 +92,9 @@ export class Playout {
     const index = this.#marks.findIndex((mark) => mark.name === name);
     const mark = this.#marks[index];
     if (!mark) return;
-    const lateMs = this.parts.clock.nowMs() - mark.dueMs;
+    const nowMs = this.parts.clock.nowMs();
+    const lateMs = nowMs - mark.dueMs;
+    mark.take.timer.marked(nowMs - mark.soonestMs);
     this.#drainedAtMs += lateMs;
     for (const later of this.#marks) later.dueMs += lateMs;
     this.#pass(index + 1);
@@ -97,12 +111,13 @@ export class Playout {
     for (const take of this.#takes) take.rewind();
     this.#marks = [];
     this.#drainedAtMs = 0;
+    this.#soonestDrainedAtMs = 0;
   }
 
   #end(take: Take): void {
     take.stop();
     const heard = take.heardText();
-    this.emit({ type: "utterance_end", utterance: take.id, heard, cut: heard !== take.text });
+    this.emit({ type: "utterance_end", utterance: take.id, heard, cut: heard !== take.text, onset: take.timer.onset });
   }
 
   /** Audio that exists and has not played. */
@@ -127,11 +142,21 @@ export class Playout {
     const { line, monitor } = this.parts;
     for (const take of this.#takes) {
       for (let piece = take.nextPiece(); piece; piece = take.nextPiece()) {
-        this.#drainedAtMs = Math.max(this.#drainedAtMs, nowMs) + piece.samples.length / SAMPLES_PER_MS;
+        const lengthMs = piece.samples.length / SAMPLES_PER_MS;
+        const playsAtMs = Math.max(this.#soonestDrainedAtMs, nowMs);
+        take.timer.sent({ from: take.sent - piece.samples.length, to: take.sent, playsAtMs }, nowMs);
+        this.#soonestDrainedAtMs = playsAtMs + lengthMs;
+        this.#drainedAtMs = Math.max(this.#drainedAtMs, nowMs) + lengthMs;
         if (piece.samples.length > 0) for (const output of [line, monitor]) output?.send(piece.samples);
         if (!piece.marked) continue;
         const name = String(++this.#marksSent);
-        this.#marks.push({ name, take, position: take.sent, dueMs: this.#drainedAtMs });
+        this.#marks.push({
+          name,
+          take,
+          position: take.sent,
+          dueMs: this.#drainedAtMs,
+          soonestMs: playsAtMs + lengthMs,
+        });
         line.mark(name);
       }
       if (!take.isSent) return;
@@ -144,7 +169,7 @@ export class Playout {
     if (!take || take.busy) return Infinity;
     const surplusMs = this.#aheadMs() - (this.#held ? this.limits.heldLeadMs : this.limits.leadMs);
     if (surplusMs > 0) return this.#held ? Infinity : surplusMs;
-    take.extend().then(
+    take.extend(this.parts.clock.nowMs).then(
       () => this.#advance(),
       (error: unknown) => {
         if (this.#takes.includes(take)) this.emit({ type: "fault", part: "voice", cause: causeOf(error) });

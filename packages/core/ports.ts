@@ -55,6 +55,8 @@ export interface Listener {
   steer(context: Context): void;
   /** Told of the agent's own voice as it goes on the line, so that its echo can be ignored. */
   ownVoice?: Pick<Line, "send" | "clear">;
+  /** How much of the audio that it was given it has yet to listen to. */
+  backlogMs?(): number;
   /** No more audio is coming for now, so end any open turn. */
   flush(): void;
   close(): void;

@@ -1,3 +1,4 @@
+import { OnsetTimer } from "./onset.ts";
 import { SAMPLES_PER_MS, type SpeakOptions, type SpeechChunk, type Synthesizer } from "./speech-ports.ts";
 
 /** One utterance's audio, with how much of it is generated (`length`), sent and heard, in samples. */
@@ -9,6 +10,7 @@ export class Take {
   /** A chunk is being synthesised, or failed to be. */
   busy = false;
   announced = false;
+  readonly timer = new OnsetTimer();
 
   readonly #abort = new AbortController();
   readonly #source: AsyncIterator<SpeechChunk>;
@@ -35,7 +37,7 @@ export class Take {
   }
 
   /** Synthesises one more chunk. */
-  async extend(): Promise<void> {
+  async extend(nowMs: () => number): Promise<void> {
     this.busy = true;
     const next = await this.#source.next();
     this.busy = false;
@@ -44,6 +46,7 @@ export class Take {
       return;
     }
     const { samples, words } = next.value;
+    this.timer.synthesised(next.value, this.length, nowMs());
     if (samples.length > 0) this.#chunks.push({ start: this.length, samples });
     this.length += samples.length;
     for (const { textEnd, endMs } of words) this.#words.push({ textEnd, end: Math.ceil(endMs * SAMPLES_PER_MS) });

@@ -4,6 +4,7 @@ import {
   LINE_RATE_HZ,
   type Perception,
   type Recognizer,
+  SAMPLES_PER_MS,
   type Transcriber,
   VOICE_WINDOW,
   type VoiceDetector,
@@ -28,8 +29,9 @@ export function perceptionOf(
     const line = new LineSounds(emit);
     const voice = new VoiceSounds(emit, parts.summarise);
     const recognition = voice.open(parts.recognizer, (result) => turns.recognized(result), fail);
-    const turns = new TurnTaker(recognition, emit, limits);
     let backlog: Float32Array = new Float32Array();
+    const backlogMs = () => backlog.length / SAMPLES_PER_MS;
+    const turns = new TurnTaker(recognition, emit, limits, backlogMs);
     let working = false;
     let closed = false;
 
@@ -68,6 +70,7 @@ export function perceptionOf(
         turns.expected = context.expected;
         recognition.steer(context);
       },
+      backlogMs,
       flush: () => turns.end(),
       close() {
         closed = true;

@@ -66,7 +66,7 @@ export function startRound({ state, rules, effects }: Step, generation: Generati
 export function onProposal(
   step: Step,
   generation: Generation,
-  proposal: Exclude<Proposal, { type: "request" | "usage" }>,
+  proposal: Exclude<Proposal, { type: "request" | "first_token" | "usage" }>,
 ): void {
   if (isWithheld(step, generation, proposal)) return;
   switch (proposal.type) {

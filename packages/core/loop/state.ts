@@ -149,6 +149,8 @@ export interface CallState {
   /** Utterances not yet heard to their end, in order. */
   speech: Utterance[];
   held: boolean;
+  /** The utterance that tells a caller of the recording, until they have heard it. */
+  notice?: number | "heard";
   /** Running tools, and finished ones that change state. */
   tools: ToolRun[];
   /** Results that came after their generation had ended, and how many of them a finished reply has taken in. */

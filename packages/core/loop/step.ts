@@ -1,5 +1,5 @@
 import type { Effect, Fault, Input, Timed } from "../events.ts";
-import { advanceEnding, close, enforceTimeLimit, hangUp, stumble } from "./ending.ts";
+import { advanceEnding, close, endFirmly, enforceTimeLimit, hangUp, stumble } from "./ending.ts";
 import { onFarSound, onFarSpeech, openErrand } from "./far-end.ts";
 import { advanceFloor, callerHasFloor, onKeyed, onPerceived } from "./floor.ts";
 import { onProposal, onRoundEnd } from "./generation.ts";
@@ -80,6 +80,9 @@ function note(step: Step, input: Input): void {
     case "line_closed":
       if (live) onLineClosed(step);
       break;
+    case "stop":
+      if (live && !state.ending?.firm) endFirmly(step, "stopped", step.rules.phrases.apology);
+      break;
     case "pressed":
       onPressed(step, input);
       break;
@@ -91,6 +94,7 @@ function note(step: Step, input: Input): void {
     case "cough":
     case "emotion":
     case "request":
+    case "first_token":
     case "usage":
     case "wake":
       break;

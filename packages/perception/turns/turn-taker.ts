@@ -19,6 +19,8 @@ const SETTLE_MS = 4000;
 interface Turn {
   startMs: number;
   paused: boolean;
+  /** When the present pause was noticed, in the audio that had arrived by then. */
+  pausedAtMs?: number;
   /** What the listener was last told. A turn that is only clamour is never announced. */
   told?: "speaking" | "paused";
   words: { text: string; doubtful?: boolean };
@@ -44,6 +46,8 @@ export class TurnTaker {
     private readonly recognition: Recognition,
     private readonly emit: (event: Perceived) => void,
     private readonly limits: TurnLimits,
+    /** How much audio has arrived that it has yet to hear. */
+    private readonly backlogMs: () => number,
   ) {}
 
   hear(window: Float32Array, label: Activity): void {
@@ -95,7 +99,11 @@ export class TurnTaker {
     this.#turn = undefined;
     this.#lastTurnEndMs = this.#nowMs;
     this.recognition.reset();
-    if (turn.told) this.emit({ type: "speak_end", ...turn.words, confidence: turn.valueConfidence });
+    if (!turn.told) return;
+    const backlogMs = Math.round(this.backlogMs());
+    const askedAgoMs = turn.pausedAtMs === undefined ? undefined : this.#nowMs + backlogMs - turn.pausedAtMs;
+    const timing = { quietMs: this.#quietMs + backlogMs, askedAgoMs };
+    this.emit({ type: "speak_end", ...turn.words, confidence: turn.valueConfidence, ...timing });
   }
 
   #open(paused: boolean): Turn {
@@ -121,7 +129,8 @@ export class TurnTaker {
   #adopt(text: string, confidence: number): Turn | undefined {
     const isShortAnswer = this.#burst.asked && confidence >= SURE.ofBurst && answers(text, this.expected);
     const isLate = !this.#burst.asked && text !== "" && this.#nowMs - this.#lastTurnEndMs < LATE_WORDS_MS;
-    if (isShortAnswer || isLate) return this.#open(true);
+    if (isShortAnswer || isLate)
+      return Object.assign(this.#open(true), { pausedAtMs: this.#nowMs - this.#quietMs + this.limits.pauseMs });
     this.#burst.asked = false;
     return undefined;
   }
@@ -130,6 +139,7 @@ export class TurnTaker {
     const turn = this.#turn ?? this.#open(false);
     turn.intonation.hear(window);
     turn.paused = false;
+    turn.pausedAtMs = undefined;
     turn.patienceMs = undefined;
     this.#announce(turn);
   }
@@ -137,6 +147,7 @@ export class TurnTaker {
   #onQuiet(turn: Turn): void {
     if (!turn.paused && this.#quietMs >= this.limits.pauseMs) {
       turn.paused = true;
+      turn.pausedAtMs = this.#nowMs + Math.round(this.backlogMs());
       this.recognition.settle();
     }
     // What may be the first window of more speech gets the time to prove itself.

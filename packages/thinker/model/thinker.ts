@@ -86,11 +86,14 @@ async function* converse(
     view.longThoughts < MAX_LONG_THOUGHTS && !endpoint.startsInThought ? brief.slowTokens * OVERRUN : Infinity;
   const calls: ToolCall[] = [];
   let reported: Extract<ChatDelta, { type: "usage" }> | undefined;
+  let hasBegun = false;
   yield { type: "request", round: view.round, ...request };
   // The call may end before this request does.
   yield usage();
   try {
     for await (const delta of endpoint.model.stream(request, signal)) {
+      if (!hasBegun) yield { type: "first_token" };
+      hasBegun = true;
       if (delta.type === "text") yield* output.text(delta.text);
       else if (delta.type === "reasoning") yield* output.reasoning(delta.text);
       else if (delta.type === "tool_call") calls.push(delta);
