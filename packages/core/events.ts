@@ -14,6 +14,8 @@ export interface CallInfo {
   vars: Variables;
   /** Names and terms that the caller is likely to use. */
   vocabulary: string[];
+  /** What came with the call or from `onCallStart`, and not from the agent's files: variables by name, and terms. */
+  brought?: { vars: string[]; vocabulary: string[] };
   /** ISO 8601. */
   startedAt: string;
   timezone: string;
