@@ -2,7 +2,7 @@ import { MONTHS, WEEKDAYS } from "./reading/calendar-names.ts";
 import { NUMBER_WORDS } from "./reading/number-words.ts";
 import type { Expectation } from "./turns/expectation.ts";
 import { ANY_DAY, findValues, spokenDigits, type Value, type ValueKind } from "./values/index.ts";
-import { STATES, STREET_TYPES } from "./values/regions.ts";
+import { STATES, STREET_NAMES, STREET_TYPES } from "./values/regions.ts";
 
 const NUMBERS = [...NUMBER_WORDS.keys(), ..."0123456789", "oh", "o", "hundred", "thousand"];
 const DIGITS = [...NUMBERS, "double", "triple"];
@@ -24,7 +24,14 @@ const LIKELY_WORDS: Partial<Record<Expectation["kind"], readonly string[]>> = {
   time: [...NUMBERS, "noon", "o'clock", "morning", "afternoon", "evening"],
   date: [...MONTHS, ...WEEKDAYS, "today", "tomorrow"],
   email: ["dot", "underscore", "gmail", "yahoo", "hotmail", "outlook", "icloud", "com", "org"],
-  address: [...STREET_TYPES.slice(0, 6), "apartment", "suite", ...STATES],
+  // A bonus for Maine would go to Main Street.
+  address: [
+    ...STREET_NAMES,
+    ...STREET_TYPES.slice(0, 6),
+    "apartment",
+    "suite",
+    ...STATES.filter((name) => name !== "Maine"),
+  ],
 };
 
 /** Words and phrases that the expected answer is likely to hold. */

@@ -32,6 +32,11 @@ test("words that a longer clip's transcript skips are not lost", async () => {
   expect(result).toMatchObject({ text: "It is twelve River Road Salem", settled: true });
 });
 
+test("speech that adds no word to a clip's transcript is tried alone", async () => {
+  const result = await recognise([sure("Hang on."), sure("Hang on."), sure("Twelve River Road")], [30, 30]);
+  expect(result).toMatchObject({ text: "Hang on. Twelve River Road", settled: true });
+});
+
 test.each([
   [10, ""],
   [60, "You"],

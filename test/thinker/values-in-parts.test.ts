@@ -33,6 +33,7 @@ test.each([
   ["P.O. box 77, Bangor, Maine, oh, zero four four zero one", "PO Box 77, Bangor, Maine 04401"],
   ["3 Bay Road, Tampa, Florida, 33602-1234", "3 Bay Road, Tampa, Florida 33602-1234"],
   ["The address is 1500 Broadway, Denver, Colorado 80202", "1500 Broadway Denver, Colorado 80202"],
+  ["8 Oak Lane, Macon, Georgia for 1201", "8 Oak Lane, Macon, Georgia 41201"],
   ["I have no idea", undefined],
 ])("the address in %j", (text, value) => {
   expect(findValues(text, { kind: "address" }, { today: ANY_DAY, asked: true })[0]?.value).toBe(value);

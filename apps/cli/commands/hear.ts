@@ -1,4 +1,4 @@
-import { causeOf, tokenOf } from "#core";
+import { causeOf, field, tokenOf } from "#core";
 import { EXPECTED_KINDS, suggestion } from "#language";
 import { type Heard, hear, readChannel } from "#runtime";
 import { withSpeech } from "../speech.ts";
@@ -38,6 +38,8 @@ function lineOf(event: Heard): string | undefined {
 export async function run(files: string[], { json, channel, expect, vocabulary = [] }: Options): Promise<void> {
   const kind = EXPECTED_KINDS.find((known) => known === expect);
   if (!kind) throw new Error(`--expect cannot be "${expect}". ${suggestion(expect, EXPECTED_KINDS)}`);
+  const problem = field.vocabulary.safeParse(vocabulary.filter((term) => term.trim())).error?.issues[0];
+  if (problem) throw new Error(problem.message);
 
   await withSpeech(async (speech) => {
     for (const file of files) {

@@ -61,9 +61,12 @@ function partsOf(tokens: readonly Token[], from: number): Parts {
   const parts: Parts = { street: street?.words ?? [], place: [], state: [], code: "" };
   for (let at = street?.to ?? from; at < tokens.length; ) {
     const stateEnd = readState(tokens, at);
-    const digits = readDigits(tokens, at);
+    // After a state, the "to" of "to 9665" can only be a digit.
+    const first = tokens.slice(at, at + 1);
+    const rest = [...(parts.state.length > 0 ? withHomophones(first, "dictation") : first), ...tokens.slice(at + 1)];
+    const digits = readDigits(rest, 0);
     const glueEnd = readGlue(tokens, at);
-    const end = stateEnd ?? digits?.to ?? glueEnd ?? at + 1;
+    const end = stateEnd ?? (digits ? at + digits.to : (glueEnd ?? at + 1));
     const words = tokens.slice(at, end).map(({ raw }) => raw);
     at = end;
     if (glueEnd) continue;

@@ -6,6 +6,9 @@ export const STATES =
   North Dakota, Ohio, Oklahoma, Oregon, Pennsylvania, Puerto Rico, Rhode Island, South Carolina, South Dakota, Tennessee,
   Texas, Utah, Vermont, Virginia, Washington, West Virginia, Wisconsin, Wyoming`.split(/,\s+/);
 
+/** The commonest in the United States. */
+export const STREET_NAMES = "main first second third fourth fifth sixth park oak pine maple cedar elm".split(" ");
+
 export const STREET_TYPES =
   `street avenue road drive lane boulevard way court place circle terrace parkway highway trail
   square crescent close`.split(/\s+/);

@@ -43,16 +43,15 @@ function checkedForPace(candidate: Candidate, speechMs: number): Candidate {
   return { ...candidate, score: candidate.score - 2 * surplus, confidence: candidate.confidence * 0.8 ** surplus };
 }
 
-function bonusOf(value: string, first: string, { context, speechMs, countPieces }: Evidence): number {
-  const { expected, vocabulary } = context;
+function bonusOf(value: string, first: string, terms: string, { context, speechMs, countPieces }: Evidence): number {
+  const { expected } = context;
   if (expected.kind === "digits") {
     const checks =
       value.length > first.length ? 0 : Number(value.length === expected.length) + Number(isWholeCard(value));
     return BONUS.whole * checks + BONUS.crowded * Number(value.length === 2 && speechMs < 2 * PLAIN_DIGIT_MS);
   }
   if (expected.kind !== "spelling") return 0;
-  const spelled = ` ${plainWords(value)} `;
-  const isTerm = vocabulary.some((term) => ` ${plainWords(term)} `.includes(spelled));
+  const isTerm = terms.includes(` ${plainWords(value)} `);
   if (value.length !== first.length) return BONUS.term * Number(isTerm);
   const more = (count: (word: string) => number) => count(value) - count(first);
   const pieces = /^[A-Z]{8,}$/.test(value + first) ? more(countPieces) : 0;
@@ -67,10 +66,12 @@ function bonusOf(value: string, first: string, { context, speechMs, countPieces 
 export function chooseAnswer(found: readonly Candidate[], evidence: Evidence): Transcript {
   const candidates = found.map((each) => checkedForPace(each, evidence.speechMs)).sort((a, b) => b.score - a.score);
   const values = candidates.map(({ text }) => answerIn(text, evidence.context.expected));
+  const { expected, vocabulary } = evidence.context;
+  const terms = expected.kind === "spelling" ? vocabulary.map((term) => ` ${plainWords(term)} `).join("\n") : "";
   const answers = new Map<Value | undefined, { best: Candidate; odds: number }>();
   for (const [index, candidate] of candidates.entries()) {
     const value = values[index];
-    const bonus = value === undefined ? 0 : BONUS.value + bonusOf(`${value}`, `${values[0]}`, evidence);
+    const bonus = value === undefined ? 0 : BONUS.value + bonusOf(`${value}`, `${values[0]}`, terms, evidence);
     const answer = answers.get(value) ?? { best: candidate, odds: 0 };
     answer.odds += Math.exp(candidate.score - (candidates[0]?.score ?? 0) + bonus);
     answers.set(value, answer);

@@ -32,6 +32,8 @@ const JOIN_CONFIDENCE = 0.5;
 const VOICED = windowsIn(200);
 /** A cough or a click passes for brief speech, and gets words of low confidence. Longer speech is rarely either. */
 const BRIEF = windowsIn(800);
+/** This much speech holds at least a word. */
+const WORD = windowsIn(500);
 const MIN_CONFIDENCE = { brief: 0.45, long: 0.25, dictated: 0.08, toKeep: 0.6 };
 const PARTIAL_WITHIN_MS = 800;
 
@@ -42,8 +44,8 @@ interface Clip {
   active: number;
   /** The latest transcript, and the `active` that it covers. */
   result?: Transcript & { covers: number };
-  /** The latest transcript that was made at a pause, if it was a sure one. */
-  atPause?: Transcript & { covers: number };
+  /** The latest transcript that was made at a pause, with the `speech` that there was by then. */
+  atPause?: Transcript & { covers: number; speech: number };
   /** The words of audio that has been cut from the clip's start. */
   head: string;
   /** It starts with the end of the clip before. */
@@ -145,7 +147,7 @@ class ClipRecognition implements Recognition {
   }
 
   #transcribe(clip: Clip, final: boolean): void {
-    const covers = clip.active;
+    const { active: covers, speech } = clip;
     if (clip.job?.final && clip.job.covers === covers) return;
     if (clip.result?.covers === covers) return;
     clip.job?.abort.abort();
@@ -165,10 +167,10 @@ class ClipRecognition implements Recognition {
       (transcript) => {
         if (abort.signal.aborted) return;
         clip.job = undefined;
-        if (final && this.#dropStart(clip, transcript.text)) return;
+        if (final && this.#dropStart(clip, transcript.text, speech)) return;
         // A partial stops inside a word, so it never counts as covering its audio.
         clip.result = { ...believed(transcript, clip, options.context), covers: final ? covers : 0 };
-        if (final && transcript.confidence >= MIN_CONFIDENCE.toKeep) clip.atPause = clip.result;
+        if (final) clip.atPause = { ...clip.result, speech };
         this.#report();
       },
       (error: unknown) => {
@@ -177,10 +179,17 @@ class ClipRecognition implements Recognition {
     );
   }
 
-  /** Given more audio, Moonshine sometimes skips words that it had before. Those are kept, and the rest is tried alone. */
-  #dropStart(clip: Clip, text: string): boolean {
+  /**
+   * Given more audio, Moonshine sometimes skips words that it had before, or stops where it stopped before. Those words
+   * are kept, and the rest is tried alone.
+   */
+  #dropStart(clip: Clip, text: string, speech: number): boolean {
     const { atPause } = clip;
-    if (!atPause || comparableWords(text).length >= comparableWords(atPause.text).length - 1) return false;
+    if (!atPause?.text) return false;
+    const gained = comparableWords(text).length - comparableWords(atPause.text).length;
+    const hasSkipped = gained < -1 && atPause.confidence >= MIN_CONFIDENCE.toKeep;
+    const hasStopped = gained <= 0 && speech - atPause.speech >= WORD;
+    if (!hasSkipped && !hasStopped) return false;
     clip.windows.splice(0, atPause.covers);
     const head = `${clip.head} ${atPause.text}`;
     Object.assign(clip, { head, active: clip.active - atPause.covers, result: undefined, atPause: undefined });
