@@ -1,4 +1,5 @@
-export { Call, type CallParts } from "./call.ts";
+export type { CallParts } from "./call/parts.ts";
+export { Call } from "./call.ts";
 export * from "./carrier-port.ts";
 export { causeOf } from "./cause.ts";
 export * from "./chat-port.ts";

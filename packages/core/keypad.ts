@@ -47,13 +47,13 @@ export class Keypad {
       this.#finish();
       return;
     }
-    this.#cancel = this.clock.after(this.keyMs, () => this.#finish());
+    this.#cancel = this.clock.after(this.keyMs, () => this.#finish(this.keyMs));
     this.emit({ type: "key_press" });
   }
 
-  #finish(): void {
+  #finish(quietMs?: number): void {
     const keys = this.#keys;
     this.#keys = "";
-    this.emit({ type: "keys", keys });
+    this.emit({ type: "keys", keys, quietMs });
   }
 }

@@ -102,3 +102,10 @@ test("a turn that gets no answer has no entry", async () => {
   expect(call.events("turn")).toHaveLength(1);
   expect(waterfallOf(call.call.log)).toEqual([]);
 });
+
+test("the wait for another key is turn wait", async () => {
+  const call = await answeredCall();
+  for (const key of "12") call.call.key(key);
+  await call.untilQuiet();
+  expect(waterfallOf(call.call.log)).toMatchObject([{ stages: { turnWait: 3000, recognition: 0 } }]);
+});

@@ -10,6 +10,7 @@ export function withoutEcho(perception: Perception): Perception {
       ownVoice: remover.voice,
       hear: (samples) => remover.hear(samples),
       steer: (context) => listener.steer(context),
+      backlogMs: listener.backlogMs,
       flush() {
         remover.flush();
         listener.flush();
