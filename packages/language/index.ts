@@ -2,6 +2,7 @@ export * from "./language-tag.ts";
 export * from "./listening-for.ts";
 export * from "./local-time.ts";
 export * from "./notable-terms.ts";
+export * from "./personal.ts";
 export * from "./reading/index.ts";
 export * from "./secrets.ts";
 export * from "./short-replies.ts";

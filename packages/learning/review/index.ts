@@ -1,1 +1,1 @@
-export {};
+export { redactedLog, redactorOf } from "./redaction.ts";
