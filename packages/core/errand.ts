@@ -1,5 +1,13 @@
 import type { Value } from "#language";
+import type { Learned } from "./errand/learned.ts";
+import type { Route } from "./errand/route.ts";
 import type { Json } from "./events.ts";
+
+export { type Cues, cuesIn } from "./errand/cues.ts";
+export * from "./errand/learned.ts";
+export * from "./errand/menu-options.ts";
+export * from "./errand/requests.ts";
+export * from "./errand/route.ts";
 
 /** A bound on what the agent may agree to. Code checks an offer's terms against it. */
 export type Limit = { max: number } | { min: number } | { equals: string | number | boolean } | { oneOf: string[] };
@@ -37,6 +45,8 @@ export interface Errand {
   /** The summaries of the task's earlier calls, and how many calls it may make in all. */
   earlierCalls: string[];
   maxCalls: number;
+  learned?: Learned;
+  route?: Route;
 }
 
 export type AnsweredBy = "person" | "menu" | "voicemail" | "screener" | "hold";

@@ -1,3 +1,4 @@
+export { likenessOf } from "./errand/meaning.ts";
 export { errandThinker } from "./errand/thinker.ts";
 export { TOOL } from "./model/built-in-tools.ts";
 export { type ModelDeadlines, withDeadlines } from "./model/deadlines.ts";

@@ -1,8 +1,5 @@
-import type { Embedder } from "#core";
+import type { Embedder, Likeness } from "#core";
 import { rankerOf } from "#search";
-
-/** How close each text is to the closest of the queries, in the order of the texts. */
-export type Likeness = (queries: readonly string[], texts: readonly string[]) => Promise<number[]>;
 
 export function likenessOf(embedder: () => Promise<Embedder>): Likeness {
   return async (queries, texts) => {

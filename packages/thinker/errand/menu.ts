@@ -1,6 +1,5 @@
-import { type Choice, type ErrandView, keysOf, keywordsOf } from "#core";
+import { type Choice, type ErrandView, keysOf, keywordsOf, type MenuOption, optionsIn } from "#core";
 import { plainWords } from "#language";
-import { type MenuOption, optionsIn } from "./menu-options.ts";
 import { lacking } from "./owner.ts";
 import { topicOf } from "./purpose.ts";
 import { type Request, requestsIn, sayFact } from "./requests.ts";

@@ -1,5 +1,4 @@
-import type { ErrandView, Press, ToolEntry, ToolRequest, Verdict, View } from "#core";
-import type { Likeness } from "./meaning.ts";
+import type { ErrandView, Likeness, Press, ToolEntry, ToolRequest, Verdict, View } from "#core";
 
 /** All that one round goes by. Nothing is kept between rounds but the log. */
 export interface Turn {

@@ -1,5 +1,5 @@
-import { KEY_WORD } from "#core";
 import { plainWords, sentences } from "#language";
+import { KEY_WORD } from "./cues.ts";
 
 /** One thing that a menu offers. Without `keys`, it is chosen by saying `words`. */
 export interface MenuOption {

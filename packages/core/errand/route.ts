@@ -1,0 +1,58 @@
+import { z } from "zod";
+
+/** The points in a prompt at which a route can answer it, from the earliest: its first words, the option wanted, its end. */
+export const CUES = ["opening", "option", "end"] as const;
+export type Cue = (typeof CUES)[number];
+
+const text = z.string().max(2000);
+
+/** One prompt of a menu and its answer: `keys`, `words`, a `fact`, or nothing if it is for a thinker to answer. */
+const stepSchema = z.object({
+  /** As it was heard, less any sentence that holds personal data. */
+  prompt: text,
+  /** What the menu calls the choice. */
+  option: text.optional(),
+  /** With a `fact`, the key that follows it. Too few for a phone number, since a switchboard can dial out. */
+  keys: z
+    .string()
+    .regex(/^[\d*#]{1,2}$/)
+    .optional(),
+  words: text.optional(),
+  /** The name of a fact or secret, whose digits are keyed in: all of them, or the `last` few. */
+  fact: text.optional(),
+  last: z.number().int().positive().optional(),
+  /** The menu has ignored an answer that came before this point. */
+  notBefore: z.enum(CUES).optional(),
+  /** Where the prompt was heard. */
+  callId: z.string(),
+  atMs: z.number(),
+});
+
+/** A way through a company's menus that has worked. */
+export const routeSchema = z.object({
+  steps: z.array(stepSchema).max(20),
+  /** Choices that led to the wrong people. */
+  deadEnds: z.array(stepSchema).max(20).default([]),
+  /** The last call met a menu that the route does not know, and found no way. The next takes no key on trust. */
+  doubted: z.boolean().optional(),
+});
+
+export type RouteStep = z.infer<typeof stepSchema>;
+export type Route = z.infer<typeof routeSchema>;
+
+/** On a `choice` that a route made: which of its steps, and how soon. */
+export interface Followed {
+  step: number;
+  cue: Cue;
+}
+
+/** How far a call has come along its route. */
+export interface RouteProgress {
+  taken: Followed[];
+  /** A thinker has had to choose, so the menu is not as the route has it. */
+  strayed: boolean;
+  /** The latest choice was a thinker's. */
+  handedOver: boolean;
+  /** The route's answer is going out. What the menu says meanwhile is the rest of a prompt that has been dealt with. */
+  answering?: { isTurnOpen: boolean };
+}
