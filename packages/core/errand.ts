@@ -6,6 +6,7 @@ import type { Json } from "./events.ts";
 export { type Cues, cuesIn } from "./errand/cues.ts";
 export * from "./errand/learned.ts";
 export * from "./errand/menu-options.ts";
+export { isSameOption, overlapOf, partsOf, resembles, termsOf } from "./errand/prompts.ts";
 export * from "./errand/requests.ts";
 export * from "./errand/route.ts";
 

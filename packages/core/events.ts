@@ -1,6 +1,6 @@
 import type { Expectation } from "#language";
 import type { ChatRequest } from "./chat-port.ts";
-import type { AnsweredBy, Errand, Verdict } from "./errand.ts";
+import type { AnsweredBy, Errand, Followed, Verdict } from "./errand.ts";
 
 export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
 export type Variables = Record<string, Json>;
@@ -206,7 +206,7 @@ export type Decision =
   /** The open turn is to be ended now. */
   | { type: "end_turn" }
   /** One step of the way through a phone menu, by keys or by words. */
-  | ({ type: "choice"; prompt: string; words?: string } & Partial<Press>)
+  | ({ type: "choice"; prompt: string; words?: string; followed?: Followed } & Partial<Press>)
   | { type: "opt_out" }
   | ({ type: "verdict" } & Verdict)
   | { type: "tool_abandon"; run: number; result: ToolResult }

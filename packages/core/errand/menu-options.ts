@@ -8,7 +8,7 @@ export interface MenuOption {
   words?: string;
 }
 
-const KEYS: Record<string, string> = {
+export const KEYS: Record<string, string> = {
   ...Object.fromEntries(
     "zero one two three four five six seven eight nine".split(" ").map((word, key) => [word, String(key)]),
   ),
@@ -20,6 +20,17 @@ const KEY = new RegExp(
   "g",
 );
 const GREETING = /^.*\b(?:for (?:calling|choosing|your call|quality|training)|(?:welcome|listen(?: carefully)?) to)\b/;
+
+/** Whether choosing the option would bind the owner to something. */
+export function commits(label: string): boolean {
+  return /\b(?:accept|agree|authori[sz]e|enroll?|(?:confirm|complete|submit) (?:the|this|your) (?:payment|order|purchase|cancellation|change)|charged?)\b/.test(
+    label,
+  );
+}
+
+export function goesBack(label: string): boolean {
+  return /\b(?:previous|main) menu\b|\bgo back\b|\bstart over\b/.test(label);
+}
 
 const tidy = (label: string) =>
   plainWords(label)

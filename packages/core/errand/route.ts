@@ -49,7 +49,7 @@ export interface Followed {
 /** How far a call has come along its route. */
 export interface RouteProgress {
   taken: Followed[];
-  /** A thinker has had to choose, so the menu is not as the route has it. */
+  /** An answer given on a prompt's first words has led somewhere that the route does not know. */
   strayed: boolean;
   /** The latest choice was a thinker's. */
   handedOver: boolean;

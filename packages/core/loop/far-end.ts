@@ -31,6 +31,12 @@ export function become(step: Step, far: FarEnd, party: AnsweredBy): void {
   if (far.concluded && party !== "person") endFirmly(step, "completed");
 }
 
+/** Has the open turn ended now, whether or not the far end goes on. */
+export function hurry({ effects }: Step, far: FarEnd): void {
+  if (!far.hurried) effects.push({ type: "end_turn" });
+  far.hurried = true;
+}
+
 export function openErrand(step: Step, { notes }: Errand, isRingBack = false): void {
   const far = unknownFarEnd(notes.accepted !== undefined);
   step.state.far = far;
@@ -61,6 +67,7 @@ function onFarWords(step: Step, far: FarEnd, text: string): void {
 
 export function onFarSpeech(step: Step, far: FarEnd, event: Perceived): void {
   const { state, nowMs } = step;
+  if (far.route.answering) far.route.answering.isTurnOpen = event.type !== "speak_end";
   if (event.type !== "speak_pause" && event.type !== "speak_end") return;
   if (event.text && (event.type === "speak_pause" || state.caller.floor !== "paused")) far.quietSinceMs = nowMs;
   if (event.type === "speak_pause") return;

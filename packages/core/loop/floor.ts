@@ -63,6 +63,7 @@ function endTurn(step: Step, said: Partial<Said>): void {
 export function onPerceived(step: Step, event: Perceived): void {
   const { state, rules, nowMs } = step;
   const { caller } = state;
+  if (state.far?.route.answering) return;
   // Words can also come with no onset before them, when a recogniser finishes late.
   const starts = event.type === "speak_start" || event.type === "speak_resume";
   if (starts || caller.floor === "quiet") noteOnset(step);

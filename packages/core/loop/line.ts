@@ -1,4 +1,5 @@
 import { OWNER } from "../errand/tools.ts";
+import type { Choice } from "../errand/view.ts";
 import type { Input } from "../events.ts";
 import { close } from "./ending.ts";
 import { endErrand } from "./errand.ts";
@@ -10,19 +11,28 @@ import { type FarEnd, type Generation, quietCaller, type Step } from "./state.ts
 const MAX_CHOICES = 20;
 const LAST_WORDS_MS = 3000;
 
-/** Logs the answer that a reply gave to a menu, and presses its keys. */
-export function choose(step: Step, far: FarEnd, { said, press, spoke }: Generation): void {
-  if (far.party !== "menu" && far.party !== "screener" && !press) return;
-  const words = spoke ? far.asked.trim() : undefined;
-  if (!press && !words) return;
+/** Logs an answer to a menu, and presses its keys. False if the agent gives up instead. */
+export function makeChoice(step: Step, far: FarEnd, choice: Omit<Choice, "type" | "atMs">): boolean {
+  const { route } = far;
   far.heard = { words: "", latest: "", pending: false };
   far.beep = false;
   if (++far.choices > MAX_CHOICES) {
     endErrand(step, { status: "failed", summary: "The agent found no way through the phone menu." });
-    return;
+    return false;
   }
-  if (press || far.party === "menu") step.effects.push({ type: "choice", prompt: said.text, ...press, words });
-  if (press) step.state.line = "pressing";
+  if (choice.followed) route.taken.push(choice.followed);
+  else route.strayed ||= route.taken.at(-1)?.cue === "opening";
+  route.handedOver = !choice.followed;
+  if (choice.keys || far.party === "menu") step.effects.push({ type: "choice", ...choice });
+  if (choice.keys) step.state.line = "pressing";
+  return true;
+}
+
+/** Makes the choice that a reply gave to a menu, if it gave one. */
+export function choose(step: Step, far: FarEnd, { said, press, spoke }: Generation): void {
+  if (far.party !== "menu" && far.party !== "screener" && !press) return;
+  const words = spoke ? far.asked.trim() : undefined;
+  if (press || words) makeChoice(step, far, { prompt: said.text, ...press, words });
 }
 
 export function onLineClosed(step: Step): void {

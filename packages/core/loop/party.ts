@@ -2,8 +2,9 @@ import { plainWords } from "#language";
 import { type Guess, guessOf } from "../errand/guess.ts";
 import type { Errand } from "../errand.ts";
 import { endErrand } from "./errand.ts";
-import { become } from "./far-end.ts";
+import { become, hurry } from "./far-end.ts";
 import { noteExchange } from "./grounds.ts";
+import { followRoute } from "./route.ts";
 import { say } from "./speech.ts";
 import type { FarEnd, Step } from "./state.ts";
 import { leaveMessage } from "./voicemail.ts";
@@ -64,9 +65,7 @@ function hurryTurn(step: Step, far: FarEnd): void {
   const { caller } = step.state;
   const verdict = far.party === "person" || far.hurried ? undefined : guess(far, caller.words);
   const isDue = verdict?.party === "person" ? step.due(far.quietSinceMs + verdict.quietMs) : verdict && far.beep;
-  if (!isDue) return;
-  far.hurried = true;
-  step.effects.push({ type: "end_turn" });
+  if (isDue) hurry(step, far);
 }
 
 /** When silence or music, with nothing else going on, comes to mean hold. */
@@ -89,6 +88,8 @@ export function advanceParty(step: Step, far: FarEnd, errand: Errand): void {
     endErrand(step, { status: "dropped", summary });
     return;
   }
+  if (errand.route) followRoute(step, far, errand);
+  if (far.route.answering) return;
   if (floor === "paused") hurryTurn(step, far);
   if (floor !== "quiet") return;
   if (far.heard.pending) judgeWords(step, far);

@@ -1,6 +1,6 @@
 import type { Expectation } from "#language";
 import type { Exchange } from "../errand/terms.ts";
-import type { AnsweredBy, Verdict } from "../errand.ts";
+import type { AnsweredBy, RouteProgress, Verdict } from "../errand.ts";
 import type {
   Effect,
   Occasion,
@@ -122,6 +122,7 @@ export interface FarEnd {
   awaits?: "moment" | "handover";
   message: { id?: number; tries: number; afterBeep: boolean; left: boolean };
   choices: number;
+  route: RouteProgress;
   talk: Exchange[];
   /** What it has heard from the agent since it last spoke. */
   asked: string;
@@ -208,6 +209,7 @@ export function unknownFarEnd(accepted: boolean): FarEnd {
     conversing: false,
     message: { tries: 0, afterBeep: false, left: false },
     choices: 0,
+    route: { taken: [], strayed: false, handedOver: false },
     talk: [],
     asked: "",
     digits: "",

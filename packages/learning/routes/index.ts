@@ -1,1 +1,2 @@
-export {};
+export { describeRoute } from "./describe.ts";
+export { routeFrom } from "./route-from.ts";

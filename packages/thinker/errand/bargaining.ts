@@ -1,8 +1,10 @@
-import { ERRAND_TOOL, kindOf, type Offer, offerIn, proposes, sayTerms, spokenName } from "#core";
+import { ERRAND_TOOL, kindOf, type Offer, offerIn, placeOf, proposes, sayTerms, spokenName } from "#core";
 import type { Talk } from "./talk.ts";
 import { callsOf, type Move } from "./turn.ts";
 
 const DECLINE = "I can't agree to";
+const HAGGLE = "That is more than others have been quoted. Is there anything better that you can offer?";
+const MIN_PRICES_SEEN = 3;
 const MAX_DECLINES = 2;
 const MAX_ASKS = 2;
 
@@ -11,6 +13,13 @@ function questionAbout(term: string, { terms }: Offer): string {
   if (kind === "contract") return terms[term] ? "How long is the contract?" : "Does that come with a contract?";
   if (kind === "fee") return "Is there any fee with that?";
   return `What would the ${spokenName(term)} be?`;
+}
+
+/** Whether most prices that this company has quoted before were lower. */
+function isDear({ terms }: Offer, { turn }: Talk): boolean {
+  const [, price] = Object.entries(terms).find(([term]) => kindOf(term) === "price") ?? [];
+  const place = typeof price === "number" ? placeOf(price, turn.errand.learned) : undefined;
+  return place !== undefined && place.seen >= MIN_PRICES_SEEN && 2 * place.lower > place.seen;
 }
 
 /** Answers an offer, if the last turn made or changed one, or asked for agreement. The gate checks an acceptance again. */
@@ -24,7 +33,7 @@ export function bargain(talk: Talk): Move | undefined {
   const isStated = Object.keys(offerIn(exchanges.slice(-1), errand.limits).terms).length > 0;
   const isProposed = proposes(said) && !talk.hears("offersToLook") && Object.keys(terms).length > 0;
   // With no limits, the errand is not a purchase, and a price is only information.
-  if (!isProposed && !(hasLimits && (isStated || wasAsked))) return undefined;
+  if (!isProposed && !(hasLimits && (isStated || wasAsked || asked.endsWith(HAGGLE)))) return undefined;
 
   if (errand.notes.accepted) {
     if (offer.standing === "outside")
@@ -38,6 +47,7 @@ export function bargain(talk: Talk): Move | undefined {
     return isProposed && !talk.hasJustAccepted ? { say: `Yes, ${sayTerms(errand.notes.accepted)}.` } : undefined;
   }
   if (offer.standing === "within") {
+    if (isDear(offer, talk) && talk.times(HAGGLE) + talk.times(DECLINE) === 0) return { say: HAGGLE };
     const isRefused = view.round > 1 && callsOf(view, ERRAND_TOOL.acceptOffer).at(-1)?.result?.status === "failed";
     return isRefused && view.after?.type !== "withhold"
       ? { say: "Could you go over the whole offer once more?" }

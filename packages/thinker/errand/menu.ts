@@ -1,8 +1,9 @@
-import { type Choice, type ErrandView, keysOf, keywordsOf, type MenuOption, optionsIn } from "#core";
+import { type Choice, commits, type ErrandView, goesBack, keysOf, keywordsOf, type MenuOption, optionsIn } from "#core";
 import { plainWords } from "#language";
 import { lacking } from "./owner.ts";
 import { topicOf } from "./purpose.ts";
 import { type Request, requestsIn, sayFact } from "./requests.ts";
+import { isAstray, isDeadEnd, isOnRoute } from "./route.ts";
 import type { Move, Turn } from "./turn.ts";
 
 const ROLES = {
@@ -10,13 +11,11 @@ const ROLES = {
     /\b(?:representatives?|agent|operator|person|associate|receptionist|front desk|advis[eo]r|someone|customer (?:service|care|support))\b|\bspeak (?:to|with)\b/,
   other:
     /\b(?:all other|any other|anything else|something else|more options|other (?:options|questions|inquiries|matters))\b|^other\b/,
-  back: /\b(?:previous|main) menu\b|\bgo back\b|\bstart over\b/,
   // Such a step comes before the real menu, whatever the goal.
   onward:
     /\benglish\b|^(?:continue|yes|correct)$|\b(?:this|that)(?: is|'s) (?:correct|right)\b|\b(?:existing|current) (?:customer|member|patient|account)|\balready (?:have|a)\b|\bnot a (?:robot|telemarketer)\b/,
-  // These commit the owner to something, or lead nowhere.
-  never:
-    /\b(?:repeat|again|espa[nñ]ol|spanish|french|emergency|call ?back|survey|hang up|end (?:the|this) call|opt out|accept|agree|authori[sz]e|enroll?|(?:confirm|complete|submit) (?:the|this|your) (?:payment|order|purchase|cancellation|change)|charged?)\b/,
+  // These lead nowhere.
+  idle: /\b(?:repeat|again|espa[nñ]ol|spanish|french|emergency|call ?back|survey|hang up|end (?:the|this) call|opt out)\b/,
 };
 /** MiniLM's scores for a goal and an option: related ones are above the first, and unrelated ones below the second. */
 const CLOSE = 0.4;
@@ -25,6 +24,8 @@ const INVITES =
   /\b(?:in a few words|briefly|tell me|how (?:can|may) i help|what (?:can i|are you calling|would you like)|reason for your call)\b/;
 const NOT_UNDERSTOOD =
   /\b(?:didn't|did not|couldn't) (?:get|catch|hear|receive|understand|recogni[sz]e)\b|\b(?:invalid|not a valid)\b/;
+
+const isGeneral = (label: string) => Object.values(ROLES).some((role) => role.test(label));
 
 const pick = ({ keys, words, label }: MenuOption): Move =>
   keys ? { press: { keys, option: label } } : { say: `${words}.` };
@@ -37,7 +38,8 @@ function isSamePrompt(a: string, b: string): boolean {
 
 /** What was chosen at this prompt before, and led back to it. A choice that the menu just failed to hear gets another try. */
 function triedAt(prompt: string, choices: readonly Choice[]): Choice[] {
-  const tried = choices.filter((choice) => isSamePrompt(choice.prompt, prompt));
+  // An answer on a prompt's first words chose a key, and says nothing of the option that now has it.
+  const tried = choices.filter((choice) => choice.followed?.cue !== "opening" && isSamePrompt(choice.prompt, prompt));
   const last = choices.at(-1);
   const isMissed =
     last &&
@@ -74,11 +76,17 @@ export async function navigate(turn: Turn): Promise<Move> {
   const all = optionsIn(prompt);
   const open = all.filter(
     ({ keys, words, label }) =>
-      !ROLES.never.test(label) &&
+      !ROLES.idle.test(label) &&
+      !commits(label) &&
+      !isDeadEnd(errand, prompt, label) &&
       !tried.some((choice) => (keys ? choice.keys === keys : plainWords(choice.words ?? "") === words)),
   );
   const withRole = (role: keyof typeof ROLES) => open.find(({ label }) => ROLES[role].test(label));
   const toPerson = withRole("person");
+  const back = open.find(({ label }) => goesBack(label));
+  const remembered = open.find(({ label }) => isOnRoute(errand, prompt, label, isGeneral(label)));
+  if (remembered) return pick(remembered);
+  if (back && isAstray(errand, prompt)) return pick(back);
 
   const [request] = (await requestsIn(prompt, view, errand, likeness)).filter(
     ({ subject }) => !/\bextension\b|^(?:pound|hash|star)\b/.test(subject),
@@ -90,7 +98,7 @@ export async function navigate(turn: Turn): Promise<Move> {
   }
 
   const [best] = await ranked(
-    open.filter(({ label }) => !ROLES.back.test(label)),
+    open.filter(({ label }) => !goesBack(label)),
     errand,
     turn,
   );
@@ -101,8 +109,7 @@ export async function navigate(turn: Turn): Promise<Move> {
   const asks = all.length > 0 || request !== undefined || prompt.includes("?") || INVITES.test(plainWords(prompt));
   if (!asks) return {};
   if (hasModel && view.round === 1) return { handover: true };
-  const option =
-    toPerson ?? (best && best.score >= PLAUSIBLE ? best.option : undefined) ?? withRole("other") ?? withRole("back");
+  const option = toPerson ?? (best && best.score >= PLAUSIBLE ? best.option : undefined) ?? withRole("other") ?? back;
   if (option) return pick(option);
   // Most menus reach a person this way, whether they say so or not.
   if (/\b(?:stay|remain) on the line\b/.test(plainWords(prompt))) return {};
