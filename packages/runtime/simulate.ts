@@ -1,20 +1,12 @@
 import { FileError } from "#agent";
-import {
-  type CallEvent,
-  ERRAND_TOOL,
-  type ErrandReport,
-  type Outcome,
-  realClock,
-  reportOf,
-  requestsOf,
-  SAMPLES_PER_MS,
-  VirtualClock,
-} from "#core";
+import { type CallEvent, ERRAND_TOOL, type ErrandReport, type Outcome, realClock, reportOf, VirtualClock } from "#core";
 import { suggestion } from "#language";
-import { judge, recipient, requestText, scriptedModel, stubbedTools } from "#simulator";
-import { transcribe } from "./hear.ts";
+import { judge, recipient, scriptedModel, stubbedTools } from "#simulator";
+import { evidenceOf, faultsOf } from "./evidence.ts";
 import { Host } from "./host.ts";
 import { loadAgent } from "./load-agent.ts";
+import { Notes } from "./notes.ts";
+import { checkCauses } from "./review/causes.ts";
 import type { ScenarioFile } from "./scenario-files.ts";
 import { takeCall } from "./simulated-caller.ts";
 import { runErrand } from "./simulated-errand.ts";
@@ -27,6 +19,8 @@ export interface SimulationResult {
   file: string;
   /** Each names its line of the scenario. With none, the scenario passed. */
   failures: string[];
+  /** What the result must be read with, such as that a hosted voice failed. */
+  notes: string[];
   outcome: Outcome;
   /** For an errand. */
   report?: ErrandReport;
@@ -59,14 +53,18 @@ export async function simulate(
 ): Promise<SimulationResult> {
   const { speech, env = process.env } = options;
   const { value: script, name, file, locate } = scenario;
-  const agent = await loadAgent(folder);
-  const clock = options.realTime ? realClock(script.now) : new VirtualClock(script.now);
+  checkCauses(scenario);
+  const loaded = await loadAgent(folder);
+  const agent = { ...loaded, instructions: [loaded.instructions, options.feedback].filter(Boolean).join("\n\n") };
+  const notes = new Notes();
+  const clock = options.realTime || script.realTime === true ? realClock(script.now) : new VirtualClock(script.now);
   const host = await Host.prepare(agent, {
+    ...notes.reporters,
     speech,
     clock,
     env,
     standIn: script.model && scriptedModel(script.model, clock),
-    wrapTools: (tools) => stubbedTools(script.tools, tools, clock),
+    wrapTools: (tools) => stubbedTools(script, tools, clock),
   });
   try {
     checkToolNames(scenario, [...host.toolkit.byName.keys(), ...(script.errand ? Object.values(ERRAND_TOOL) : [])]);
@@ -77,19 +75,15 @@ export async function simulate(
       : takeCall(stage));
 
     const { log } = call;
-    const requests = requestsOf(log).map((request) => ({ text: requestText(request), logIndex: request.index }));
     const { recording } = farEnd;
-    const faults = log.flatMap((event) => (event.type === "fault" ? `the ${event.part} failed: ${event.cause}` : []));
-    const listen = (fromMs: number, toMs: number) =>
-      transcribe(speech, recording[1]?.subarray(fromMs * SAMPLES_PER_MS, toMs * SAMPLES_PER_MS) ?? new Float32Array());
     const failures = [
-      ...(await judge(script, { ...evidence, log, requests, listen })).map(
+      ...(await judge(script, { ...evidence, ...evidenceOf({ log, recording }, speech) })).map(
         ({ path, message }) => `${locate(path)}: ${message}`,
       ),
-      ...[...violations, ...faults].map((message) => `${file}: ${message}`),
+      ...[...violations, ...faultsOf(log)].map((message) => `${file}: ${message}`),
     ];
     const report = script.errand && reportOf(log);
-    return { name, file, failures, outcome: await call.ended, report, delaysMs, log, recording };
+    return { name, file, failures, notes: notes.all, outcome: await call.ended, report, delaysMs, log, recording };
   } finally {
     await host.close();
   }

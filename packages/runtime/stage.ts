@@ -12,6 +12,8 @@ export interface SimulateOptions {
   realTime?: boolean;
   env?: Environment;
   store?: Store;
+  /** Added to the model's instructions. */
+  feedback?: string;
   onEvent?(event: CallEvent): void;
 }
 

@@ -1,12 +1,8 @@
 import { type Call, type Clock, sleep } from "#core";
 import type { FarEnd } from "./far-end.ts";
-import { FRAME_MS } from "./levels.ts";
 import type { ScenarioStep } from "./scenario.ts";
+import { Waiter } from "./waiter.ts";
 
-/** The gap that the caller leaves once the agent has finished. */
-const TURN_GAP_MS = 400;
-/** An agent that takes longer than this to finish is talked over. */
-const MAX_WAIT_MS = 120_000;
 const KEY_GAP_MS = 150;
 
 /** What came of one step. */
@@ -20,11 +16,15 @@ export interface PlayedStep {
 
 /** Plays a scenario's steps as a caller would: each once the agent has finished, unless it is an interruption. */
 export class ScriptedCaller {
+  readonly #waiter: Waiter;
+
   constructor(
     private readonly farEnd: FarEnd,
     private readonly call: Pick<Call, "log" | "isWaiting">,
     private readonly clock: Clock,
-  ) {}
+  ) {
+    this.#waiter = new Waiter(farEnd, call, clock);
+  }
 
   /** `audio` holds the sound of each step that has one. Steps after the call's end are left out of the result. */
   async play(steps: readonly ScenarioStep[], audio: readonly (Float32Array | undefined)[]): Promise<PlayedStep[]> {
@@ -46,7 +46,7 @@ export class ScriptedCaller {
       played.push({ ...begun, endMs });
       lastEndMs = endMs ?? clock.nowMs();
     }
-    await this.#untilFinished();
+    await this.#waiter.untilFinished();
     farEnd.hangUp();
     await farEnd.ended;
 
@@ -72,29 +72,14 @@ export class ScriptedCaller {
       farEnd.press(key);
     }
     if (hangUp) farEnd.hangUp();
-    const untilMs = clock.nowMs() + (waitMs ?? 0);
-    while (clock.nowMs() < untilMs && !farEnd.ending) await sleep(clock, FRAME_MS);
+    await this.#waiter.until(() => false, waitMs ?? 0);
     return press ? clock.nowMs() : undefined;
   }
 
-  async #until(isTime: () => boolean): Promise<void> {
-    const { clock, farEnd } = this;
-    const limitMs = clock.nowMs() + MAX_WAIT_MS;
-    while (!farEnd.ending && !isTime() && clock.nowMs() < limitMs) await sleep(clock, FRAME_MS);
-  }
-
-  #untilFinished(): Promise<void> {
-    let busyAtMs = this.clock.nowMs();
-    return this.#until(() => {
-      if (!this.call.isWaiting || this.farEnd.isPlaying) busyAtMs = this.clock.nowMs();
-      return this.clock.nowMs() - busyAtMs >= TURN_GAP_MS;
-    });
-  }
-
   #untilDue({ afterMs, interruptAfterMs }: ScenarioStep, lastEndMs: number): Promise<void> {
-    if (afterMs !== undefined) return this.#until(() => this.clock.nowMs() >= lastEndMs + afterMs);
-    if (interruptAfterMs === undefined) return this.#untilFinished();
+    if (afterMs !== undefined) return this.#waiter.until(() => this.clock.nowMs() >= lastEndMs + afterMs);
+    if (interruptAfterMs === undefined) return this.#waiter.untilFinished();
     const onsetMs = () => this.farEnd.audibleAtMs.find((atMs) => atMs >= lastEndMs) ?? Infinity;
-    return this.#until(() => this.clock.nowMs() >= onsetMs() + interruptAfterMs);
+    return this.#waiter.until(() => this.clock.nowMs() >= onsetMs() + interruptAfterMs);
   }
 }

@@ -44,9 +44,12 @@ export class FarEnd extends EventEmitter<Heard> {
   readonly violations: string[] = [];
   /** Set by the carrier. */
   link: Link | undefined;
+  /** Frames that go out, round and round, while the party says nothing. */
+  ambience: readonly Float32Array[] = [];
+  /** When the first frame went out. */
+  readonly startMs: number;
 
   readonly #tracks: [Float32Array[], Float32Array[]] = [[], []];
-  readonly #startMs: number;
   #toSay: { frame: Float32Array; sent(atMs: number): void }[] = [];
   #cancelTick: Cancel;
 
@@ -58,12 +61,16 @@ export class FarEnd extends EventEmitter<Heard> {
   ) {
     super();
     this.on("key", (key) => this.keys.push(key)).on("say", (text) => this.told.push(text));
-    this.#startMs = clock.nowMs();
+    this.startMs = clock.nowMs();
     this.#cancelTick = clock.after(0, () => this.#tick());
   }
 
   get isPlaying(): boolean {
     return this.link?.isPlaying ?? false;
+  }
+
+  get nextFrameMs(): number {
+    return this.startMs + this.#tracks[0].length * FRAME_MS;
   }
 
   /** What the party said, and what they heard. */
@@ -114,13 +121,13 @@ export class FarEnd extends EventEmitter<Heard> {
     const nowMs = this.clock.nowMs();
     const [saidTrack, heardTrack] = this.#tracks;
     const next = this.#toSay.shift();
-    const said = next?.frame ?? SILENCE;
+    const said = next?.frame ?? this.ambience[saidTrack.length % this.ambience.length] ?? SILENCE;
     const heard = this.link?.exchange?.(said) ?? SILENCE;
     saidTrack.push(said);
     heardTrack.push(heard);
     next?.sent(nowMs);
     if (isAudible(heard)) this.audibleAtMs.push(nowMs);
-    this.#cancelTick = this.clock.after(this.#startMs + saidTrack.length * FRAME_MS - nowMs, () => this.#tick());
+    this.#cancelTick = this.clock.after(this.nextFrameMs - nowMs, () => this.#tick());
     this.emit("audio", heard);
   }
 }

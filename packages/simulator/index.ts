@@ -1,11 +1,13 @@
 export { Playback } from "#telephony";
 export { ScriptedCaller } from "./caller.ts";
-export { type Callee, SimulatedCarrier } from "./carrier.ts";
+export { type Callee, type DialOptions, SimulatedCarrier } from "./carrier.ts";
 export { calleeOf, recipient } from "./company/company.ts";
 export { type Company, companySchema, type Sound, sounds } from "./company/schema.ts";
 export { audioPath, Studio } from "./company/studio.ts";
-export type { FarEnd, Spoken } from "./far-end.ts";
-export { FRAME_SAMPLES, framesOf, speechSpan } from "./levels.ts";
+export { type Ending, FarEnd, type Spoken } from "./far-end.ts";
+export { FRAME_MS, FRAME_SAMPLES, framesOf, speechSpan } from "./levels.ts";
+export { includesPhrase } from "./phrases.ts";
 export { type Scenario, scenarioSchema } from "./scenario.ts";
 export { requestText, scriptedModel, stubbedTools } from "./scripted.ts";
 export { type Evidence, judge } from "./verdict.ts";
+export { Waiter } from "./waiter.ts";

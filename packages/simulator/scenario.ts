@@ -20,6 +20,7 @@ const expectations = {
   hears: texts,
   modelSees: texts,
   modelNeverSees: texts,
+  neverFinds: texts,
   tools: field.list(toolExpectation).default([]),
   withinMs: field.durationMs.optional(),
 };
@@ -86,6 +87,8 @@ export const scenarioSchema = z.strictObject({
   now: moment.optional(),
   voice: z.enum(VOICES).optional(),
   latencyMs: field.durationMs.optional(),
+  /** With "tools" the clock stays virtual, but a tool that really runs takes as long as it did. */
+  realTime: z.union([z.literal("tools"), field.flag]).default(false),
   model: z.array(scriptedReply).optional(),
   tools: z.record(z.string(), toolStub).default({}),
   /** Whether anybody takes a transfer. */

@@ -1,4 +1,12 @@
-import { type ChatMessage, type ChatModel, type ChatRequest, type Clock, sleep, type Toolbox } from "#core";
+import {
+  type ChatMessage,
+  type ChatModel,
+  type ChatRequest,
+  type Clock,
+  sleep,
+  type Toolbox,
+  VirtualClock,
+} from "#core";
 import { includesPhrase } from "./phrases.ts";
 import type { Scenario } from "./scenario.ts";
 
@@ -46,11 +54,21 @@ export function scriptedModel(script: NonNullable<Scenario["model"]>, clock: Clo
 }
 
 /** Answers for the tools that the scenario stubs, and runs the others. */
-export function stubbedTools(stubs: Scenario["tools"], real: Toolbox, clock: Clock): Toolbox {
+export function stubbedTools(
+  { tools: stubs, realTime }: Pick<Scenario, "tools"> & Partial<Scenario>,
+  real: Toolbox,
+  clock: Clock,
+): Toolbox {
   return {
     async run(request, context) {
       const stub = Object.hasOwn(stubs, request.name) ? stubs[request.name] : undefined;
-      if (!stub) return real.run(request, context);
+      if (!stub) {
+        const beganMs = performance.now();
+        const result = await real.run(request, context);
+        if (realTime === "tools" && clock instanceof VirtualClock)
+          await sleep(clock, performance.now() - beganMs, context.signal);
+        return result;
+      }
       await sleep(clock, stub.afterMs, context.signal);
       context.signal.throwIfAborted();
       return stub.error ? { status: "failed", error: stub.error } : { status: "ok", value: stub.result };

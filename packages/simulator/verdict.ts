@@ -40,6 +40,8 @@ export interface Evidence {
   played: readonly PlayedStep[];
   /** Each request to the model, with the length of the log when it was made. */
   requests: readonly { text: string; logIndex: number }[];
+  /** What diagnosis finds in the log, each with its place there. */
+  findings: readonly { cause: string; index: number; what: string }[];
   /** What a recogniser makes of the audio that reached the caller between two times. */
   listen(fromMs: number, toMs: number): Promise<string>;
   /** On an errand: what the company made of the agent's audio. */
@@ -106,6 +108,9 @@ async function failuresOf(
       .filter((phrase) => !isSeen(phrase))
       .map((phrase) => `no request to the model held "${phrase}".`),
     modelNeverSees: expected.modelNeverSees.filter(isSeen).map((phrase) => `a request to the model held "${phrase}".`),
+    neverFinds: evidence.findings
+      .filter(({ cause, index }) => expected.neverFinds.includes(cause) && index >= from && index < to)
+      .map(({ cause, what }) => `expected no ${cause}, but ${what}`),
     tools: toolFailures(expected.tools, events),
     withinMs:
       slowestMs > (expected.withinMs ?? Infinity)
@@ -120,7 +125,7 @@ async function failuresOf(
 }
 
 /** Holds a finished call against its scenario. A step's expectations cover the time until the caller next acts. */
-export async function judge(scenario: Scenario, evidence: Evidence): Promise<Failure[]> {
+export async function judge(scenario: Pick<Scenario, "steps" | "expect">, evidence: Evidence): Promise<Failure[]> {
   const { log, played } = evidence;
   const failures: Failure[] = [];
   for (const [index, { from, to, delayMs }] of played.entries()) {

@@ -1,5 +1,5 @@
-import type { Command } from "commander";
-import { json } from "./options.ts";
+import { type Command, Option } from "commander";
+import { json, wholeNumber } from "./options.ts";
 
 export function simulating(program: Command): void {
   program
@@ -12,4 +12,19 @@ export function simulating(program: Command): void {
     .action(async (agent, scenarios, options) =>
       (await import("../commands/simulate.ts")).run(agent, scenarios, options),
     );
+
+  program
+    .command("replay <agent> <recording-or-call-id...>")
+    .description("run recorded calls against this version of the agent, and show what changed")
+    .addOption(
+      new Option("--pace <how>", "wait for the agent before each turn, or keep the original times")
+        .choices(["turns", "original"])
+        .default("turns"),
+    )
+    .option("--realtime", "run in real time, and measure delays")
+    .option("--channel <n>", "the far side's channel in a recording, from 0", wholeNumber(63))
+    .option("--no-yes", "do not answer a read-back with a yes that the recording does not have")
+    .option("--verbose", "show every call's words, as is done for a single one")
+    .addOption(json())
+    .action(async (agent, sources, options) => (await import("../commands/replay.ts")).run(agent, sources, options));
 }

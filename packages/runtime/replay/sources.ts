@@ -1,0 +1,46 @@
+import { existsSync } from "node:fs";
+import { stat } from "node:fs/promises";
+import { z } from "zod";
+import { entriesOf, FileError, type Located, readYaml } from "#agent";
+import { scenarioSchema } from "#simulator";
+import { taskSchema } from "./task.ts";
+
+const AUDIO = /\.(?:wav|flac|mp3)$/i;
+
+const seconds = z.number().min(0);
+
+const sidecarSchema = scenarioSchema.pick({ now: true, from: true, vars: true, tools: true, expect: true }).extend({
+  task: taskSchema.optional(),
+  channel: z.int().min(0).optional(),
+  farSide: z
+    .array(
+      z
+        .tuple([seconds, seconds], 'each item of "farSide" is a start and an end in seconds, as in [4.5, 9].')
+        .refine(([start, end]) => start < end, 'an item of "farSide" must end after it starts.')
+        .transform(([start, end]) => ({ startMs: start * 1000, endMs: end * 1000 })),
+    )
+    .optional(),
+});
+
+/** What a file beside a recording says about it. */
+export type Sidecar = Located<z.infer<typeof sidecarSchema>>;
+
+/** A JSON file is often another program's, so keys that mean nothing here are passed over. */
+export async function sidecarOf(recording: string): Promise<Sidecar | undefined> {
+  const stem = recording.replace(/\.[^./\\]*$/, "");
+  const file = [".yaml", ".yml", ".json"].map((ending) => stem + ending).find(existsSync);
+  if (!file) return undefined;
+  return readYaml(file, file.endsWith(".json") ? z.object(sidecarSchema.shape) : sidecarSchema);
+}
+
+/** Each path is an audio file, or a folder of them. */
+export async function recordingsIn(paths: readonly string[]): Promise<string[]> {
+  const filesAt = async (path: string) => {
+    if (!existsSync(path)) throw new FileError([`${path}: no such file or folder.`]);
+    if (!(await stat(path)).isDirectory()) return [path];
+    const files = (await entriesOf(path)).filter((file) => AUDIO.test(file));
+    if (files.length === 0) throw new FileError([`${path}: there are no WAV, FLAC or MP3 files here.`]);
+    return files;
+  };
+  return (await Promise.all(paths.map(filesAt))).flat();
+}
