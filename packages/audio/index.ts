@@ -2,3 +2,4 @@ export { readAudio, writeWav } from "./files.ts";
 export { decodeMulaw, encodeMulaw } from "./g711.ts";
 export { Resampler, resample } from "./resampler.ts";
 export { concat, levelDb, toInt16 } from "./samples.ts";
+export { WAV_HEADER_BYTES, wavData, wavHeader } from "./wav.ts";

@@ -11,7 +11,7 @@ const FLOAT = 3;
 const ALAW = 6;
 const MULAW = 7;
 const EXTENSIBLE = 0xfffe;
-const HEADER_BYTES = 44;
+export const WAV_HEADER_BYTES = 44;
 
 /** By format code and bytes per sample. */
 const SAMPLE_READERS: Record<string, (data: Buffer, at: number) => number> = {
@@ -58,27 +58,35 @@ export function decodeWav(file: Buffer): Recording {
   return { channels, rateHz: format.readUInt32LE(4) };
 }
 
-/** 16-bit PCM. Shorter channels end in silence. */
-export function encodeWav({ channels, rateHz }: Recording): Buffer {
-  const frameBytes = 2 * channels.length;
-  const dataBytes = frameBytes * Math.max(...channels.map((samples) => samples.length));
-  const file = Buffer.alloc(HEADER_BYTES + dataBytes);
-  file.write("RIFF", 0);
-  file.writeUInt32LE(file.length - 8, 4);
-  file.write("WAVEfmt ", 8);
-  file.writeUInt32LE(16, 16);
-  file.writeUInt16LE(PCM, 20);
-  file.writeUInt16LE(channels.length, 22);
-  file.writeUInt32LE(rateHz, 24);
-  file.writeUInt32LE(rateHz * frameBytes, 28);
-  file.writeUInt16LE(frameBytes, 32);
-  file.writeUInt16LE(16, 34);
-  file.write("data", 36);
-  file.writeUInt32LE(dataBytes, 40);
+/** For 16-bit PCM, with `length` samples in each channel. */
+export function wavHeader(channelCount: number, rateHz: number, length: number): Buffer {
+  const frameBytes = 2 * channelCount;
+  const header = Buffer.alloc(WAV_HEADER_BYTES);
+  header.write("RIFF", 0);
+  header.writeUInt32LE(WAV_HEADER_BYTES - 8 + frameBytes * length, 4);
+  header.write("WAVEfmt ", 8);
+  header.writeUInt32LE(16, 16);
+  header.writeUInt16LE(PCM, 20);
+  header.writeUInt16LE(channelCount, 22);
+  header.writeUInt32LE(rateHz, 24);
+  header.writeUInt32LE(rateHz * frameBytes, 28);
+  header.writeUInt16LE(frameBytes, 32);
+  header.writeUInt16LE(16, 34);
+  header.write("data", 36);
+  header.writeUInt32LE(frameBytes * length, 40);
+  return header;
+}
+
+/** What follows that header. Shorter channels end in silence. */
+export function wavData(channels: readonly Float32Array[]): Buffer {
+  const pcm = new Int16Array(channels.length * Math.max(...channels.map((samples) => samples.length)));
   for (const [channel, samples] of channels.entries()) {
-    for (let i = 0; i < samples.length; i++) {
-      file.writeInt16LE(toInt16(samples[i] ?? 0), HEADER_BYTES + i * frameBytes + 2 * channel);
-    }
+    for (let i = 0; i < samples.length; i++) pcm[i * channels.length + channel] = toInt16(samples[i] ?? 0);
   }
-  return file;
+  return Buffer.from(pcm.buffer);
+}
+
+export function encodeWav({ channels, rateHz }: Recording): Buffer {
+  const data = wavData(channels);
+  return Buffer.concat([wavHeader(channels.length, rateHz, data.length / 2 / channels.length), data]);
 }

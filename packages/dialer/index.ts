@@ -1,6 +1,8 @@
 export { localBell } from "./bell.ts";
 export { deskOf } from "./desk/desk.ts";
+export * from "./desk/erasing.ts";
 export { Dialer, type Engagement } from "./engine/dialer.ts";
+export { Routine } from "./engine/routine.ts";
 export * from "./inputs.ts";
 export { Keys } from "./ledger/keys.ts";
 export { type Ledger, ledgerOf } from "./ledger/ledger.ts";

@@ -4,6 +4,7 @@ import { type Desk, deskOf, Keys, type Ledger, ledgerOf, localBell, redisBell } 
 import { Store } from "#store";
 import { dialPolicyOf } from "./dial-policy.ts";
 import { type Environment, storageSettingsOf } from "./environment.ts";
+import { Eraser } from "./records/eraser.ts";
 
 /** The database that DATABASE_URL names, or else the one in the data folder. */
 export function openStore(dataDir: string, env: Environment, { create = true } = {}): Promise<Store> {
@@ -24,6 +25,7 @@ export interface OpenDesk {
   desk: Desk;
   store: Store;
   ledger: Ledger;
+  eraser: Eraser;
   close(): Promise<void>;
 }
 
@@ -35,5 +37,6 @@ export async function openDesk(options: DeskOptions): Promise<OpenDesk> {
   const onLost = (error: unknown) => onProblem?.(`Carrying on without Redis until it is back: ${causeOf(error)}`);
   const bell = redisUrl ? await redisBell(redisUrl, onLost) : localBell();
   const ledger = ledgerOf({ store, clock, bell, keys: new Keys(secretKey), policies: agents.map(dialPolicyOf) });
-  return { desk: deskOf(ledger), store, ledger, close: () => bell.close().finally(() => store.close()) };
+  const eraser = new Eraser(store, ledger, async () => {});
+  return { desk: deskOf(ledger), store, ledger, eraser, close: () => bell.close().finally(() => store.close()) };
 }

@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { EndpointSettings } from "#agent";
 import type { ChatEndpoint } from "#providers";
 import type { CarrierSettings, TwilioSettings } from "#telephony";
+import type { Retention } from "./records/eraser.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -84,6 +85,12 @@ export function storageSettingsOf(env: Environment) {
   // Without a shared database there is nothing to tell other servers, and the variable is some other program's.
   const redisUrl = databaseUrl && readSecretUrl(env, "REDIS_URL", ["redis", "rediss"]);
   return { databaseUrl, redisUrl, secretKey };
+}
+
+export function retentionOf(env: Environment): Retention {
+  const days = (name: string) =>
+    readNumber(env, name, "a number of days from 1, or unset", (value) => value >= 1 && Number.isFinite(value));
+  return { audioDays: days("SEALINE_KEEP_AUDIO_DAYS"), callDays: days("SEALINE_KEEP_CALLS_DAYS") };
 }
 
 export function serverSettingsOf(env: Environment) {

@@ -9,13 +9,14 @@ import {
   type Clock,
   causeOf,
   type IncomingCall,
-  type LogSink,
+  type Line,
   sleep,
 } from "#core";
 import type { Dialer, Engagement } from "#dialer";
 import type { Store } from "#store";
-import { TAKE_MESSAGE } from "./built-in-tools.ts";
 import type { Host } from "./host.ts";
+import { type Keeping, type KeptCall, keepCall } from "./records/keeping.ts";
+import { logEvent } from "./records/logging.ts";
 import { routerOf } from "./routing.ts";
 
 /** Longer than a stream's token lasts. */
@@ -31,9 +32,19 @@ export interface ReceptionParts {
   dialer?: Dialer;
   /** False rejects the calls that belong to no task. */
   answers?: boolean;
+  /** Its callers are nobody, so each call that is stored is recorded. */
+  simulated?: boolean;
   /** Sees each event of each call as it is logged. */
   onEvent?(event: CallEvent, callId: string): void;
   onCall?(call: Call): void;
+}
+
+/** An answer that can be connected has its call's id. */
+type Admission = Answer & { callId?: string };
+
+/** On what terms one call is taken. */
+interface Terms extends Pick<Keeping, "consented"> {
+  engagement?: Engagement;
 }
 
 /** Gives each call that comes in to its agent, or says where else it should go. */
@@ -71,21 +82,23 @@ export class Reception {
     return peers.find(({ room, answers }) => room > 0 && agent && answers.includes(agent.name))?.id;
   }
 
-  async answer(incoming: IncomingCall): Promise<Answer | undefined> {
+  async answer(incoming: IncomingCall): Promise<Admission | undefined> {
     const { dialer } = this.parts;
     // A call that was placed has had its place kept, and someone has already picked up.
-    if (!incoming.attemptId && (!this.isOpen || dialer?.room === 0)) {
-      if (this.isOpen) this.log.warn("A call went to its fallback, because SEALINE_MAX_CALLS calls are live.");
-      const agent = this.#route(incoming.to);
-      return agent && { fallback: agent.fallback };
-    }
-    this.#admitting++;
-    try {
-      if (incoming.attemptId) return await this.#admitFor(await dialer?.engage(incoming), incoming);
-      return (await this.#admitRingBack(incoming)) ?? (await this.#admitCaller(incoming));
-    } finally {
-      this.#admitting--;
-    }
+    if (incoming.attemptId) return this.#counted(async () => this.#admitFor(await dialer?.engage(incoming), incoming));
+    const agent = this.#route(incoming.to);
+    if (!this.#hasRoom(incoming)) return agent && { fallback: agent.fallback };
+    return this.#counted(async () => (await this.#admitRingBack(incoming)) ?? this.#admitCaller(agent?.name, incoming));
+  }
+
+  /** For a call that came by no carrier. `record` says that the caller has asked to be recorded. */
+  async answerAs(
+    agent: string,
+    incoming: IncomingCall,
+    { record }: { record: boolean },
+  ): Promise<Admission | undefined> {
+    if (!this.#hasRoom(incoming)) return { fallback: undefined };
+    return this.#counted(() => this.#admitCaller(agent, incoming, { consented: record }));
   }
 
   /** Frees the place of a callee who hung up before the stream opened. */
@@ -100,14 +113,30 @@ export class Reception {
     await Promise.all([...this.calls].map((call) => call.ended));
   }
 
-  async #admitCaller(incoming: IncomingCall): Promise<Answer | undefined> {
-    const host = this.hosts.get(this.#route(incoming.to)?.name ?? "");
-    if (host) return this.#await(host, await this.#admit(host, incoming));
-    this.log.warn({ to: incoming.to }, 'Rejected a call, because no agent lists its number under "numbers".');
+  #hasRoom({ carrierId }: IncomingCall): boolean {
+    const isFull = this.isOpen && this.parts.dialer?.room === 0;
+    if (isFull) this.log.warn({ carrierId }, "A call went to its fallback, because SEALINE_MAX_CALLS calls are live.");
+    return this.isOpen && !isFull;
+  }
+
+  #counted(admit: () => Promise<Admission | undefined>): Promise<Admission | undefined> {
+    this.#admitting++;
+    return admit().finally(() => this.#admitting--);
+  }
+
+  async #admitCaller(
+    agent: string | undefined,
+    incoming: IncomingCall,
+    terms: Terms = {},
+  ): Promise<Admission | undefined> {
+    const host = this.hosts.get(agent ?? "");
+    if (host) return this.#await(host, await this.#admit(host, incoming), terms);
+    const { carrierId, to } = incoming;
+    this.log.warn({ carrierId, to }, 'Rejected a call, because no agent lists its number under "numbers".');
     return undefined;
   }
 
-  async #admitRingBack(incoming: IncomingCall): Promise<Answer | undefined> {
+  async #admitRingBack(incoming: IncomingCall): Promise<Admission | undefined> {
     const { dialer, clock } = this.parts;
     if (!dialer) return undefined;
     const found = new AbortController();
@@ -115,27 +144,34 @@ export class Reception {
       const engagement = await Promise.race([dialer.engage(incoming), sleep(clock, RING_BACK_WAIT_MS, found.signal)]);
       return await this.#admitFor(engagement ?? undefined, { ...incoming, from: incoming.to, to: incoming.from });
     } catch (error) {
-      this.log.error(`Cannot tell whether a caller is ringing back: ${causeOf(error)}`);
+      this.log.error(
+        { carrierId: incoming.carrierId },
+        `Cannot tell whether a caller is ringing back: ${causeOf(error)}`,
+      );
       return undefined;
     } finally {
       found.abort();
     }
   }
 
-  async #admitFor(engagement: Engagement | undefined, incoming: IncomingCall): Promise<Answer | undefined> {
+  async #admitFor(engagement: Engagement | undefined, incoming: IncomingCall): Promise<Admission | undefined> {
     const host = engagement && this.hosts.get(engagement.agent);
     if (!host) return undefined;
     const info = await this.#admit(host, incoming, engagement);
-    return (await engagement.begin(info.callId)) ? this.#await(host, info, engagement) : undefined;
+    return (await engagement.begin(info.callId)) ? this.#await(host, info, { engagement }) : undefined;
   }
 
-  #admit(host: Host, incoming: IncomingCall, engagement?: Engagement): Promise<CallInfo> {
-    const warn = (error: unknown) => this.log.warn({ agent: host.agent.name }, `onCallStart failed: ${causeOf(error)}`);
-    return host.admit(incoming, warn, engagement?.assignment);
+  async #admit(host: Host, incoming: IncomingCall, engagement?: Engagement): Promise<CallInfo> {
+    const causes: string[] = [];
+    const info = await host.admit(incoming, (error) => causes.push(causeOf(error)), engagement?.assignment);
+    for (const cause of causes)
+      this.#logOf(info, engagement).warn({ agent: info.agent }, `onCallStart failed: ${cause}`);
+    return info;
   }
 
   /** Keeps a place for the call until its stream opens. */
-  #await(host: Host, info: CallInfo, engagement?: Engagement): Answer {
+  #await(host: Host, info: CallInfo, terms: Terms): Admission {
+    const { engagement } = terms;
     const stopWaiting = () => {
       cancel();
       this.#awaited.delete(giveUp);
@@ -147,38 +183,39 @@ export class Reception {
     const cancel = this.parts.clock.after(STREAM_WAIT_MS, giveUp);
     this.#awaited.set(giveUp, info.carrierId);
     return {
+      callId: info.callId,
       fallback: host.agent.fallback,
       connect: (line) => {
-        const call = host.answer(info, line, this.#sinkOf(info.callId, engagement), engagement?.assignment);
+        const { call, events, stored } = this.#keep(host, info, line, terms);
+        void stored?.then(engagement?.end);
         stopWaiting();
         this.calls.add(call);
         void call.ended.then(() => this.calls.delete(call));
         this.parts.onCall?.(call);
-        return call;
+        return events;
       },
     };
   }
 
-  #sinkOf(callId: string, engagement: Engagement | undefined): LogSink {
-    const { store, dialer, onEvent } = this.parts;
-    const keeper = { serverId: dialer?.serverId, taskId: engagement?.taskId };
-    const log = this.log.child({ callId, taskId: keeper.taskId });
-    const writer = store?.writer(callId, (error) => log.error(`Cannot store the call: ${causeOf(error)}`), keeper);
-    void writer?.stored.then(engagement?.end);
-    return {
-      append: (event) => {
-        writer?.append(event);
-        if (event.type === "call_start") log.info({ agent: event.agent }, "Call started");
-        if (event.type === "call_end") log.info({ outcome: event.outcome, durationMs: event.atMs }, "Call ended");
-        if (event.type === "fault") log.error(`The ${event.part} failed: ${event.cause}`);
-        if (event.type === "restart" && event.cause) log.warn(`The fallback model took over: ${event.cause}`);
-        if (event.type === "tool_start" && event.name === TAKE_MESSAGE)
-          log.info('Took a message. "sealine messages" shows it');
-        if (event.type === "round_end" && event.error) log.error(`A reply failed: ${event.error}`);
+  #keep(host: Host, info: CallInfo, line: Line, { engagement, consented }: Terms): KeptCall {
+    const { store, clock, dialer, simulated, onEvent } = this.parts;
+    const { callId } = info;
+    const taskId = engagement?.taskId;
+    const log = this.#logOf(info, engagement);
+    const keeping: Keeping = {
+      ...{ callId, agent: host.agent, clock, store, serverId: dialer?.serverId, taskId },
+      consented: consented || simulated,
+      onError: (error) => log.error(`Cannot store the call: ${causeOf(error)}`),
+      onEvent(event) {
+        logEvent(log, event);
         // The observer runs outside the loop's step, which it must not be able to break.
         if (onEvent) queueMicrotask(() => onEvent(event, callId));
       },
-      flush: async () => writer?.flush(),
     };
+    return keepCall(keeping, line, (line, sink) => host.answer(info, line, sink, engagement?.assignment));
+  }
+
+  #logOf({ callId, carrierId }: CallInfo, engagement?: Engagement): FastifyBaseLogger {
+    return this.log.child({ callId, carrierId, taskId: engagement?.taskId });
   }
 }

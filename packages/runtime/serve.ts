@@ -5,9 +5,11 @@ import type { InferenceOptions } from "#inference";
 import type { Store } from "#store";
 import { type TwilioSettings, twilioCarrier } from "#telephony";
 import { openDesk } from "./desk.ts";
-import { carrierSettingsOf, type Environment, modelsDirOf, serverSettingsOf } from "./environment.ts";
+import { carrierSettingsOf, type Environment, modelsDirOf, retentionOf, serverSettingsOf } from "./environment.ts";
 import { Host } from "./host.ts";
 import { loadAgent } from "./load-agent.ts";
+import type { Eraser } from "./records/eraser.ts";
+import { keepPruned } from "./records/upkeep.ts";
 import { Server, type ServerParts } from "./server.ts";
 import { EmbeddedSpeech } from "./speech.ts";
 
@@ -33,6 +35,9 @@ export interface Service {
   agents: Agent[];
   desk: Desk;
   store: Store;
+  eraser: Eraser;
+  /** Takes a call that came by no carrier, for the agent of that name. */
+  answer: Server["answer"];
   /** Why it places no calls, if it does not. */
   cannotDial?: string;
   /** Has a temporary service work on this task or campaign. */
@@ -55,12 +60,13 @@ export async function serve(options: ServeOptions): Promise<Service> {
   const { logger, onEvent, onProgress, send, temporary } = options;
   const settings = carrierSettingsOf(env);
   const { serverUrl, ...limits } = serverSettingsOf(env);
+  const retention = retentionOf(env);
   const { carrier, cannotDial } = carrierOf(settings.twilio, clock);
   const agents = await allFiles(
     options.agents.map(async (agent) => (typeof agent === "string" ? loadAgent(agent) : agent)),
   );
   const onProblem = (message: string) => logger?.warn(message);
-  const { desk, store, ledger, close } = await openDesk({ agents, dataDir, env, clock, onProblem });
+  const { desk, store, ledger, eraser, close } = await openDesk({ agents, dataDir, env, clock, onProblem });
   const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
 
   const onRestart = (worker: string, cause: string) => logger?.warn({ worker }, `Replaced a model worker: ${cause}`);
@@ -76,15 +82,18 @@ export async function serve(options: ServeOptions): Promise<Service> {
       ...{ ...settings, ...address, agents, hostOf, store, dialer, clock, logger, onEvent },
       answers: !temporary,
     });
+    const stopPruning = keepPruned(eraser, temporary ? {} : retention, logger);
     return {
       url: server.url,
       agents,
       desk,
       store,
+      eraser,
+      answer: server.answer,
       cannotDial,
       dial: (id) => dialer.dial(id),
       async close(drainMs) {
-        await server.close(drainMs);
+        await Promise.all([server.close(drainMs), stopPruning()]);
         await release();
       },
     };

@@ -4,10 +4,11 @@ import { setTimeout as delay } from "node:timers/promises";
 import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } from "fastify";
 import type { Agent } from "#agent";
 import { type Clock, realClock } from "#core";
-import type { Dialer } from "#dialer";
+import type { Dialer, Routine } from "#dialer";
 import { type CarrierSettings, carriers, type Peers } from "#telephony";
 import type { Host } from "./host.ts";
 import { Reception, type ReceptionParts } from "./reception.ts";
+import { heedStops } from "./records/upkeep.ts";
 
 const DRAIN_LOOK_MS = 50;
 
@@ -29,6 +30,7 @@ export class Server {
   /** Other servers' streams that pass through this one. */
   #relays = 0;
   #prepared: Promise<Host>[] = [];
+  #stops: Routine | undefined;
 
   private constructor(private readonly parts: ServerParts) {
     // A request's path holds a stream token, so it stays out of the log. Forwarded headers only name a URL to be signed.
@@ -58,6 +60,7 @@ export class Server {
         answers: parts.answers === false ? [] : [...reception.hosts.keys()],
         busy: () => reception.busy,
       });
+      if (parts.store && parts.dialer) server.#stops = heedStops(parts.store, reception.calls, server.#app.log);
       reception.isOpen = true;
       return server;
     } catch (error) {
@@ -74,6 +77,8 @@ export class Server {
     return this.#reception.calls.size;
   }
 
+  readonly answer: Reception["answerAs"] = (...call) => this.#reception.answerAs(...call);
+
   /** New calls go elsewhere from now on, and none is placed. Those under way get `drainMs` to finish. */
   async close(drainMs = 0): Promise<void> {
     const { dialer } = this.parts;
@@ -84,7 +89,7 @@ export class Server {
       await delay(DRAIN_LOOK_MS);
     await Promise.all([this.#reception.endAll(), this.#app.close()]);
     await this.#reception.endAll();
-    await dialer?.close();
+    await Promise.all([dialer?.close(), this.#stops?.stop()]);
     await Promise.allSettled(this.#prepared.map(async (host) => (await host).close()));
   }
 

@@ -9,16 +9,17 @@ import {
   DEFAULT_CALL_LIMITS,
   type Errand,
   type Line,
-  type LogSink,
   mentions,
   type Owner,
   VirtualClock,
 } from "#core";
 import { suggestion } from "#language";
 import { type Callee, type FarEnd, SimulatedCarrier } from "#simulator";
+import type { Store } from "#store";
 import { carriers, twilioCarrier } from "#telephony";
 import { checkCanCall } from "./assignment.ts";
 import type { Host } from "./host.ts";
+import { keepCall } from "./records/keeping.ts";
 import type { ScenarioFile } from "./scenario-files.ts";
 import { companyAt, loadCompanies } from "./simulated-network.ts";
 import type { Performance, Stage } from "./stage.ts";
@@ -32,7 +33,9 @@ export interface ErrandSetup {
   /** Who answers the call, and who is rung for a transfer. */
   callee: Callee;
   others: Callee;
-  sinkOf?(callId: string): LogSink;
+  /** Keeps the call, with its recording. */
+  store?: Store;
+  onEvent?(event: CallEvent): void;
   onCall?(call: Call): void;
 }
 
@@ -40,7 +43,7 @@ export interface ErrandSetup {
 export async function placeSimulated(
   setup: ErrandSetup,
 ): Promise<{ call: Call; farEnd: FarEnd; violations: string[] }> {
-  const { host, assignment, clock, callee, others, sinkOf = () => ({ append() {}, async flush() {} }) } = setup;
+  const { host, assignment, clock, callee, others, store } = setup;
   let farEnd: FarEnd | undefined;
   let visit: unknown;
   const answering: Callee =
@@ -67,10 +70,12 @@ export async function placeSimulated(
       async switchboard(incoming) {
         const info = await host.admit(incoming, () => {}, assignment);
         const connect = (line: Line) => {
-          const call = host.answer(info, line, sinkOf(info.callId), assignment);
+          const onEvent = (event: CallEvent) => queueMicrotask(() => setup.onEvent?.(event));
+          const keeping = { callId: info.callId, agent: host.agent, clock, store, consented: true, onEvent };
+          const { call, events } = keepCall(keeping, line, (line, sink) => host.answer(info, line, sink, assignment));
           setup.onCall?.(call);
           onCall(call);
-          return call;
+          return events;
         };
         return { fallback: undefined, connect };
       },
@@ -133,15 +138,7 @@ export async function runErrand(
   const onHeard = (turns: readonly string[]) => {
     companyHeard = turns.join(" ");
   };
-  const sinkOf = (callId: string): LogSink => {
-    const writer = store?.writer(callId, () => {});
-    const append = (event: CallEvent) => {
-      writer?.append(event);
-      queueMicrotask(() => onEvent?.(event));
-    };
-    return { append, flush: async () => writer?.flush() };
-  };
   const callee = await companyAt(company, { speech, clock, onHeard });
-  const placed = await placeSimulated({ host, assignment: { errand, owner }, clock, callee, others, sinkOf });
+  const placed = await placeSimulated({ host, assignment: { errand, owner }, clock, callee, others, store, onEvent });
   return { ...placed, played: [], delaysMs: [], companyHeard };
 }

@@ -10,6 +10,8 @@ export interface Database {
   db: Db;
   /** Resolves once all that has been committed would survive a power cut. */
   durable(): Promise<void>;
+  /** Leaves no copy of deleted rows in the database's files, as far as a client can see to that. */
+  scrub(): Promise<void>;
   close(): Promise<void>;
 }
 

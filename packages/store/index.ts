@@ -1,6 +1,10 @@
 export { type CallSummary, endOrphanedCalls } from "./calls.ts";
 export type { Db } from "./database.ts";
+export { deleteAudio, deleteCalls } from "./deleting.ts";
+export { addTally, delayWithin, emptyTally, type Tally, talliesOf } from "./figures.ts";
+export type { AudioChunk, CallKeeper } from "./log-writer.ts";
 export { announce, newId } from "./outbox.ts";
 export { plain } from "./plain.ts";
 export type { Tables } from "./schema.ts";
+export { type CallQuery, withPreviews } from "./search.ts";
 export { Store } from "./store.ts";

@@ -7,9 +7,10 @@ export function newId(nowMs: number): string {
 }
 
 /** To be called in the transaction that writes the result, so that there is never one without the other. */
-export async function announce(db: Db, result: { type: string; data: unknown }, nowMs: number): Promise<void> {
+export async function announce(db: Db, result: { type: string; data: { id: string } }, nowMs: number): Promise<void> {
+  const row = { id: newId(nowMs), subject_id: result.data.id, result: JSON.stringify(result) };
   await db
     .insertInto("outbox")
-    .values({ id: newId(nowMs), result: JSON.stringify(result), created_ms: nowMs, due_ms: nowMs, tries: 0 })
+    .values({ ...row, created_ms: nowMs, due_ms: nowMs, tries: 0 })
     .execute();
 }

@@ -23,7 +23,7 @@ export async function openPostgres(url: string): Promise<Database> {
     // Unless it is told the schema, the migrator takes another schema's tables for ours.
     const { rows } = await pool.query("select current_schema()");
     await migrate(db, rows[0].current_schema ?? undefined);
-    return { db, durable: async () => {}, close: () => db.destroy() };
+    return { db, durable: async () => {}, scrub: async () => {}, close: () => db.destroy() };
   } catch (error) {
     await pool.end();
     const cause = causeOf(error instanceof AggregateError ? error.errors[0] : error);

@@ -1,3 +1,4 @@
+import type { Generated } from "kysely";
 import type { Outcome } from "#core";
 import type { LearningTables } from "./migrations/learning.ts";
 
@@ -8,6 +9,9 @@ export interface Tables extends LearningTables {
     agent: string;
     from_number: string;
     to_number: string;
+    /** The far end's number with no punctuation, whoever rang. */
+    party: string;
+    direction: "inbound" | "outbound";
     started_at: string;
     /** Null until the call has ended. */
     duration_ms: number | null;
@@ -15,12 +19,28 @@ export interface Tables extends LearningTables {
     /** Null for a simulated call. */
     server_id: string | null;
     task_id: string | null;
+    campaign_id: string | null;
+    recorded: 0 | 1;
+    /** Its server is to end it. */
+    stop: Generated<0 | 1>;
+    /** The median wait for a reply. */
+    delay_ms: number | null;
+    /** What both sides said, in the form that searches compare. */
+    words: Generated<string>;
   };
+  /** The same as it was written down, one line for each utterance. */
+  transcripts: { call_id: string; said: string };
+  /** `mulaw` and `peaks` each hold the far end's part of the chunk, and then the agent's. */
+  audio: { call_id: string; chunk: number; peaks: Buffer; mulaw: Buffer };
+  /** JSON: the sums of the calls that began in one hour. They name nobody, and outlast the calls. */
+  figures: { hour_ms: number; agent: string; tally: string };
   /** `event` is the whole log entry as JSON, and `tool` the name in a `tool_start`. */
   events: { call_id: string; sequence: number; tool: string | null; event: string };
   /** Results that are yet to be delivered. `due_ms` is null once that has been given up. */
   outbox: {
     id: string;
+    /** The call, task or campaign that it is about. */
+    subject_id: string;
     result: string;
     created_ms: number;
     due_ms: number | null;

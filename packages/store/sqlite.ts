@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { appendFile, mkdir, open, realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { Kysely, SqliteDialect } from "kysely";
 import Sqlite from "libsql";
 import { causeOf } from "#core";
@@ -8,22 +9,31 @@ import { type Database, type Db, migrate } from "./database.ts";
 import type { Tables } from "./schema.ts";
 import { statementsOf } from "./sqlite-statements.ts";
 
-/** One connection for each file. A second would block the event loop while it waited for the first to go on. */
-const connections = new Map<string, { opened: Promise<Db>; users: number }>();
+const BUSY_MS = 2000;
+const SCRUB = { tries: 200, pauseMs: 50 };
 
-async function connect(path: string): Promise<Db> {
+interface Connection {
+  db: Db;
+  file: Sqlite.Database;
+}
+
+/** One connection for each file. A second would block the event loop while it waited for the first to go on. */
+const connections = new Map<string, { opened: Promise<Connection>; users: number }>();
+
+async function connect(path: string): Promise<Connection> {
   // Transcripts are personal data, and SQLite gives its side files the same mode.
   if (!existsSync(path)) await appendFile(path, "", { mode: 0o600 });
   const file = new Sqlite(path);
   try {
     // Writes block the event loop. In this mode a commit does not wait for the disk, and survives a killed process.
-    file.exec("pragma busy_timeout = 2000; pragma journal_mode = wal; pragma synchronous = normal");
+    file.exec(`pragma busy_timeout = ${BUSY_MS}; pragma journal_mode = wal; pragma synchronous = normal`);
+    file.exec("pragma foreign_keys = on; pragma secure_delete = on");
     const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: statementsOf(file) }) });
     // Another process may be starting on the same file.
     file.exec("begin immediate");
     await migrate(db);
     file.exec("commit");
-    return db;
+    return { db, file };
   } catch (error) {
     if (file.inTransaction) file.exec("rollback");
     file.close();
@@ -31,11 +41,26 @@ async function connect(path: string): Promise<Db> {
   }
 }
 
+/** The write-ahead log keeps pages as they were before a deletion. It cannot be emptied while another process reads. */
+async function emptyLog(path: string, { db, file }: Connection): Promise<void> {
+  for (let tries = 0; tries < SCRUB.tries; tries++) {
+    const isEmpty = await db.connection().execute(async () => {
+      file.exec(`pragma busy_timeout = 0; pragma wal_checkpoint(truncate); pragma busy_timeout = ${BUSY_MS}`);
+      return statSync(`${path}-wal`).size === 0;
+    });
+    if (isEmpty) return;
+    await delay(SCRUB.pauseMs);
+  }
+  throw new Error(
+    `The rows are deleted, but ${path}-wal still holds them. Close the program that reads it, and repeat.`,
+  );
+}
+
 async function share(path: string): Promise<Database> {
   const connection = connections.get(path) ?? { opened: connect(path), users: 0 };
   connections.set(path, connection);
   connection.users++;
-  const db = await connection.opened.catch((error) => {
+  const { db, file } = await connection.opened.catch((error) => {
     connections.delete(path);
     throw error;
   });
@@ -45,6 +70,7 @@ async function share(path: string): Promise<Database> {
       const log = await open(`${path}-wal`, "r+");
       await log.datasync().finally(() => log.close());
     },
+    scrub: () => emptyLog(path, { db, file }),
     async close() {
       if (--connection.users > 0) return;
       connections.delete(path);

@@ -1,15 +1,21 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate as breathe, setTimeout as delay } from "node:timers/promises";
 import type { CallEvent, Json } from "#core";
-import { type CallSummary, SUMMARY } from "./calls.ts";
+import { type CallSummary, LAST_SEQUENCE, SUMMARY, summaryOf } from "./calls.ts";
 import type { Database, Db } from "./database.ts";
 import { type CallKeeper, LogWriter } from "./log-writer.ts";
 import { plain } from "./plain.ts";
+import { type CallQuery, type FoundCall, findCalls } from "./search.ts";
+
+const EVENTS_PER_QUERY = 2000;
+const FOLLOW_MS = 150;
 
 /** All that sealine keeps: in PostgreSQL if there is a `databaseUrl`, and otherwise in SQLite in a data folder. */
 export class Store implements Database {
   readonly db: Db;
   readonly #closing = new AbortController();
+  readonly #writers = new Map<string, LogWriter>();
 
   private constructor(private readonly database: Database) {
     this.db = database.db;
@@ -25,23 +31,36 @@ export class Store implements Database {
   }
 
   writer(callId: string, onError: (error: unknown) => void, keeper: CallKeeper = {}): LogWriter {
-    return new LogWriter(this.db, this.#closing.signal, { ...keeper, id: callId }, onError);
+    const writer = new LogWriter(this.db, this.#closing.signal, { ...keeper, id: callId }, onError);
+    this.#writers.set(callId, writer);
+    void writer.stored.then(() => this.#writers.delete(callId));
+    return writer;
   }
 
-  call(id: string): Promise<CallSummary | undefined> {
-    return this.db.selectFrom("calls").select(SUMMARY).where("id", "=", plain(id)).executeTakeFirst();
+  async call(id: string): Promise<CallSummary | undefined> {
+    await this.#catchUp(id);
+    const row = await this.db.selectFrom("calls").select(SUMMARY).where("id", "=", plain(id)).executeTakeFirst();
+    return row && summaryOf(row);
   }
 
-  /** The latest first, from the one after `afterId` on. */
-  async calls(limit: number, afterId?: string): Promise<CallSummary[]> {
-    const calls = this.db.selectFrom("calls").select(SUMMARY).orderBy("started_at", "desc").orderBy("id", "desc");
-    if (afterId === undefined) return calls.limit(limit).execute();
-    const last = await this.call(afterId);
-    if (!last) return [];
-    return calls
-      .where(({ eb, refTuple, tuple }) => eb(refTuple("started_at", "id"), "<", tuple(last.startedAt, last.id)))
-      .limit(limit)
-      .execute();
+  /** The latest first. */
+  calls(limit: number, query: Omit<CallQuery, "limit"> = {}): Promise<FoundCall[]> {
+    return findCalls(this.db, { ...query, limit });
+  }
+
+  /** Has a live call's server end it. False if there is no such call. */
+  async stop(id: string): Promise<boolean> {
+    const live = this.db.updateTable("calls").where("outcome", "is", null).where("server_id", "is not", null);
+    return (await live.set({ stop: 1 }).where("id", "=", plain(id)).executeTakeFirst()).numUpdatedRows > 0;
+  }
+
+  /** The calls that this process writes, and that someone has since stopped or deleted. */
+  async unwanted(): Promise<string[]> {
+    const ids = [...this.#writers].flatMap(([id, writer]) => (writer.hasBegun ? id : []));
+    if (ids.length === 0) return [];
+    const rows = await this.db.selectFrom("calls").select("id").where("id", "in", ids).where("stop", "=", 0).execute();
+    const wanted = new Set(rows.map(({ id }) => id));
+    return ids.filter((id) => !wanted.has(id));
   }
 
   /** The runs of one tool in all calls, the latest first. */
@@ -62,14 +81,44 @@ export class Store implements Database {
 
   /** A call's events, but for the first `skip`. */
   async log(callId: string, skip = 0): Promise<CallEvent[]> {
-    const rows = await this.db
-      .selectFrom("events")
-      .select("event")
-      .where("call_id", "=", plain(callId))
-      .where("sequence", ">=", skip)
-      .orderBy("sequence")
-      .execute();
-    return rows.map(({ event }) => JSON.parse(event));
+    const log: CallEvent[] = [];
+    for await (const page of this.logPages(callId, skip)) for (const event of page) log.push(JSON.parse(event));
+    return log;
+  }
+
+  /** The same as JSON, in pieces that do not hold up the event loop. */
+  async *logPages(callId: string, skip = 0): AsyncIterable<string[]> {
+    const events = this.db.selectFrom("events").select(["sequence", "event"]).where("call_id", "=", plain(callId));
+    for (let next = skip; ; await breathe()) {
+      const rows = await events.where("sequence", ">=", next).orderBy("sequence").limit(EVENTS_PER_QUERY).execute();
+      const last = rows.at(-1);
+      if (last) yield rows.map(({ event }) => event);
+      if (!last || rows.length < EVENTS_PER_QUERY || last.sequence === LAST_SEQUENCE) return;
+      next = last.sequence + 1;
+    }
+  }
+
+  /** Whatever each look finds new in a call's log, on whichever server, until the call has ended or been deleted. */
+  async *follow(callId: string, skip: number, signal: AbortSignal): AsyncIterable<CallEvent[]> {
+    for (let next = skip; !signal.aborted && !this.#closing.signal.aborted; await delay(FOLLOW_MS)) {
+      const call = await this.call(callId);
+      const events = await this.log(callId, next);
+      next += events.length;
+      yield events;
+      if (!call || call.outcome || events.at(-1)?.type === "call_end") return;
+    }
+  }
+
+  /** Stores at once what this process still holds of a call. A failure is the writer's to report. */
+  async #catchUp(callId: string): Promise<void> {
+    await this.#writers
+      .get(callId)
+      ?.flush()
+      .catch(() => {});
+  }
+
+  scrub(): Promise<void> {
+    return this.database.scrub();
   }
 
   durable(): Promise<void> {

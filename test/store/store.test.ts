@@ -49,7 +49,7 @@ describe.each(SET_UPS)("on %s", (setUp) => {
   test("calls that began together are paged through once each", async () => {
     const store = await open(await emptyDatabase(setUp));
     for (const id of ["a", "b", "c"]) await write(store, id, [start]);
-    const pages = [await store.calls(2), await store.calls(2, "b"), await store.calls(2, "a")];
+    const pages = [await store.calls(2), await store.calls(2, { after: "b" }), await store.calls(2, { after: "a" })];
     expect(pages.map((page) => page.map(({ id }) => id))).toEqual([["c", "b"], ["a"], []]);
   });
 

@@ -67,6 +67,8 @@ export const FALLBACK = "fallback";
 /** What the loop needs to know about an agent. It does not change during a call. */
 export interface CallRules {
   greeting: string;
+  /** Says that the call is recorded. It comes before any other words, until it has been heard to its end. */
+  notice?: string;
   /** Gets each turn first. */
   firstThinker: ThinkerName;
   policyOf(request: ToolRequest): ToolPolicy;

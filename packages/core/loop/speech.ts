@@ -12,13 +12,16 @@ function enqueue({ state, effects }: Step, text: string, generation?: number): n
   return id;
 }
 
-/** All speech passes here, so on an outbound call nobody but a menu hears a word before the introduction. */
+/** All speech passes here, so nobody but a menu hears a word before the introduction and the notice of recording. */
 export function say(step: Step, text: string, generation?: number): number {
-  const { far, speech } = step.state;
-  const { errand } = step.rules;
-  const isOnItsWay = speech.some(({ id, cut }) => id === far?.introduction && !cut);
-  if (far && errand && far.party !== "menu" && !far.introduced && !isOnItsWay)
-    far.introduction = enqueue(step, introductionOf(errand), generation);
+  const { state } = step;
+  const { far } = state;
+  const { errand, notice } = step.rules;
+  const isOnItsWay = (utterance: unknown) => state.speech.some(({ id, cut }) => id === utterance && !cut);
+  if (far && errand && far.party !== "menu" && !far.introduced && !isOnItsWay(far.introduction))
+    far.introduction = enqueue(step, `${introductionOf(errand)} ${notice ?? ""}`.trim(), generation);
+  if (!far && notice && state.notice !== "heard" && !isOnItsWay(state.notice))
+    state.notice = enqueue(step, notice, generation);
   return enqueue(step, text, generation);
 }
 
@@ -61,6 +64,7 @@ function onFarHeard(
 export function onPlayed({ state, nowMs }: Step, event: Played): void {
   if (event.type === "utterance_end") {
     state.speech = state.speech.filter(({ id }) => id !== event.utterance);
+    if (event.utterance === state.notice && !event.cut) state.notice = "heard";
     if (state.far) onFarHeard(state.far, event, nowMs);
     return;
   }

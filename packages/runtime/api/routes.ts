@@ -3,12 +3,17 @@ import { z } from "zod";
 import type { Agent } from "#agent";
 import type { Desk } from "#dialer";
 import type { Store } from "#store";
+import type { Eraser } from "../records/eraser.ts";
+import type { Service } from "../serve.ts";
 import { errorView } from "./errors.ts";
 
 export interface ApiParts {
   agents: readonly Agent[];
   desk: Desk;
   store: Store;
+  eraser: Eraser;
+  /** Takes a call that came by no carrier. */
+  answer: Service["answer"];
   /** Why this server places no calls, if it does not. */
   cannotDial?: string;
 }
@@ -17,6 +22,14 @@ export interface ApiParts {
 export type Routes = FastifyPluginCallbackZod<ApiParts>;
 
 export const byId = z.object({ id: z.string() });
+
+export const flag = z.stringbool();
+
+export const moment = z
+  .union([z.iso.datetime({ offset: true }), z.iso.date()], {
+    error: "Write a time in ISO 8601, as in 2027-03-01 or 2027-03-01T09:00:00Z.",
+  })
+  .transform((written) => new Date(written));
 
 export const page = z.strictObject({
   limit: z.coerce.number().int().min(1).max(1000).default(100),

@@ -6,11 +6,29 @@ import { check } from "#agent";
 import { consoleFiles } from "../console/files.ts";
 import type { Environment } from "../environment.ts";
 import { guard, passRoute, tokenOf } from "./access.ts";
+import { agentRoutes } from "./agents.ts";
+import { callRoutes } from "./calls.ts";
 import { campaignRoutes } from "./campaigns.ts";
+import { doNotCallRoutes } from "./do-not-call.ts";
+import { erasureRoutes } from "./erasure.ts";
 import { ApiError, sendError } from "./errors.ts";
-import { callRoutes, doNotCallRoutes, webhookRoutes } from "./records.ts";
+import { figureRoutes } from "./figures.ts";
+import { recordingRoutes } from "./recordings.ts";
 import type { ApiParts } from "./routes.ts";
 import { taskRoutes } from "./tasks.ts";
+import { webhookRoutes } from "./webhooks.ts";
+
+const ROUTES = [
+  agentRoutes,
+  taskRoutes,
+  campaignRoutes,
+  doNotCallRoutes,
+  callRoutes,
+  recordingRoutes,
+  figureRoutes,
+  erasureRoutes,
+  webhookRoutes,
+];
 
 const DEFAULT_PORT = 7325;
 const MAX_BODY_BYTES = 1_000_000;
@@ -71,9 +89,7 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
     },
     transform: jsonSchemaTransform,
   });
-  const { agents, desk, store, cannotDial } = parts;
-  for (const routes of [taskRoutes, campaignRoutes, doNotCallRoutes, callRoutes, webhookRoutes])
-    await app.register(routes, { prefix: "/api", agents, desk, store, cannotDial });
+  for (const routes of ROUTES) await app.register(routes, { ...parts, prefix: "/api" });
   passRoute(app, token);
   await app.register(consoleFiles);
   app.get("/api/openapi.json", { schema: { hide: true } }, () => app.swagger());

@@ -1,10 +1,26 @@
 export const CALLS_AND_TASKS = `
   create table calls (
     id text primary key, agent text not null, from_number text not null, to_number text not null,
-    started_at text not null, duration_ms double precision, outcome text, server_id text, task_id text
+    party text not null, direction text not null, started_at text not null, duration_ms double precision, outcome text,
+    server_id text, task_id text, campaign_id text, recorded integer not null, stop integer not null default 0,
+    delay_ms double precision, words text not null default ''
   );
   create index calls_by_start on calls (started_at, id);
-  create index calls_live on calls (server_id) where outcome is null;
+  create index calls_live on calls (started_at, id) where outcome is null;
+  create index calls_by_party on calls (party, started_at);
+  create index calls_by_task on calls (task_id) where task_id is not null;
+  create index calls_recorded on calls (started_at, id) where recorded = 1;
+
+  create table transcripts (call_id text primary key references calls (id) on delete cascade, said text not null);
+
+  create table audio (
+    call_id text not null references calls (id) on delete cascade, chunk integer not null,
+    peaks bytea not null, mulaw bytea not null, primary key (call_id, chunk)
+  );
+
+  create table figures (
+    hour_ms double precision not null, agent text not null, tally text not null, primary key (hour_ms, agent)
+  );
 
   create table events (
     call_id text not null references calls (id) on delete cascade, sequence integer not null,
@@ -13,9 +29,10 @@ export const CALLS_AND_TASKS = `
   create index events_by_tool on events (tool) where tool is not null;
 
   create table outbox (
-    id text primary key, result text not null, created_ms double precision not null, due_ms double precision,
-    tries integer not null, error text
+    id text primary key, subject_id text not null, result text not null, created_ms double precision not null,
+    due_ms double precision, tries integer not null, error text
   );
+  create index outbox_by_subject on outbox (subject_id);
   create index outbox_due on outbox (due_ms) where due_ms is not null;
 
   create table servers (
@@ -40,7 +57,7 @@ export const CALLS_AND_TASKS = `
   );
   create index tasks_by_campaign on tasks (campaign_id, id);
   create index tasks_due on tasks (campaign_id, due_ms desc, id) where due_ms is not null;
-  create index tasks_to_ring_back on tasks (to_number) where ring_back_until_ms is not null;
+  create index tasks_by_number on tasks (to_number);
   create unique index tasks_by_key on tasks (idempotency_key) where idempotency_key is not null;
 
   create table attempts (

@@ -1,0 +1,109 @@
+// Made-up calls for timing the store and for trying the console. They are kept as real ones are.
+import { type CallEvent, type Line, type Outcome, SAMPLES_PER_MS, VirtualClock } from "#core";
+import type { Store } from "#store";
+import { Recorder } from "../../packages/runtime/records/recorder.ts";
+import { seeded } from "../training/random.ts";
+
+const TURN_MS = 10_000;
+const SPEECH_MS = 3000;
+const FRAME_MS = 100;
+const OUTCOMES: Outcome[] = ["completed", "completed", "completed", "completed", "caller_left", "transferred"];
+
+const EXCHANGES = [
+  ["I'd like to book an appointment for next Tuesday morning", "I have nine thirty or eleven. Which suits you better?"],
+  ["I lost my debit card yesterday and need a new one", "I'm sorry to hear that. I'll block it and send another."],
+  ["What time do you close on Saturdays", "On Saturdays we are open from nine until one."],
+  ["Can you tell me the balance of my savings account", "Of course. First I need to check who you are."],
+  ["I need to move my visit to Friday afternoon if that's possible", "Friday at three is free. Shall I move it there?"],
+  ["My last bill was higher than usual and I don't know why", "It includes a roaming charge from the ninth of March."],
+  ["Yes please, that would be great", "That's done. Is there anything else that I can do for you?"],
+  ["Could I speak to somebody about a refund", "I can take the details, and have somebody ring you today."],
+] as const;
+
+function turnAt(atMs: number, generation: number, random: () => number): CallEvent[] {
+  const [text, reply] = EXCHANGES[Math.floor(random() * EXCHANGES.length)] ?? EXCHANGES[0];
+  const words = text.split(" ");
+  const quietMs = Math.round(200 + 300 * random());
+  const overMs = atMs + SPEECH_MS + quietMs;
+  const thoughtMs = overMs + Math.round(900 * random() ** 3);
+  const wordAtMs = thoughtMs + 90;
+  const onset = { readyAtMs: wordAtMs, sentAtMs: wordAtMs, startAtMs: wordAtMs, soundAtMs: wordAtMs, wordAtMs };
+  const said = { text, keys: "" };
+  const utterance = generation + 1;
+  return [
+    { type: "speak_start", atMs },
+    ...words.map((_, index) => ({
+      type: "partial" as const,
+      text: words.slice(0, index + 1).join(" "),
+      atMs: atMs + Math.round((SPEECH_MS * (index + 1)) / words.length),
+    })),
+    { type: "speak_end", text, quietMs, atMs: overMs },
+    { type: "turn", ...said, atMs: overMs },
+    { type: "generation_start", generation, occasion: "caller", said, pending: "", atMs: overMs },
+    { type: "round_start", generation, thinker: "procedures", atMs: overMs },
+    { type: "commit", generation, atMs: overMs },
+    { type: "speech", generation, text: reply, atMs: thoughtMs },
+    { type: "utterance", utterance, text: reply, generation, atMs: thoughtMs },
+    { type: "round_end", generation, atMs: thoughtMs },
+    { type: "utterance_start", utterance, atMs: wordAtMs },
+    { type: "utterance_end", utterance, heard: reply, cut: false, onset, atMs: wordAtMs + SPEECH_MS },
+    { type: "generation_end", generation, how: "finished", atMs: wordAtMs + SPEECH_MS },
+  ];
+}
+
+function logOf(callId: string, startMs: number, turns: number, random: () => number): CallEvent[] {
+  const from = `+1415555${String(100 + Math.floor(random() * 100)).padStart(4, "0")}`;
+  const call = { callId, carrierId: callId, agent: random() < 0.7 ? "Clinic" : "Bank", from, to: "+12025550100" };
+  const startedAt = new Date(startMs).toISOString();
+  return [
+    { type: "call_start", ...call, vars: {}, vocabulary: [], startedAt, timezone: "UTC", atMs: 0 },
+    ...Array.from({ length: turns }, (_, turn) => turnAt(turn * TURN_MS + 500, 2 * turn + 1, random)).flat(),
+    { type: "call_end", outcome: OUTCOMES[Math.floor(random() * OUTCOMES.length)] ?? "failed", atMs: turns * TURN_MS },
+  ];
+}
+
+/** Calls of 2 to 14 turns with no audio, spread evenly over the last so many days. Their ids are seed0 and so on. */
+export async function seedCalls(store: Store, count: number, days = 30): Promise<void> {
+  const random = seeded(count);
+  const nowMs = Date.now();
+  for (let index = 0; index < count; index++) {
+    const id = `seed${index}`;
+    const startMs = nowMs - ((index + 1) * days * 86_400_000) / count;
+    const writer = store.writer(id, () => {}, { serverId: "seed" });
+    for (const event of logOf(id, startMs, 2 + Math.floor(random() * 13), random)) writer.append(event);
+    await writer.flush();
+  }
+}
+
+function hum(hz: number): Float32Array {
+  const length = SPEECH_MS * SAMPLES_PER_MS;
+  const syllables = (i: number) => Math.abs(Math.sin(i / 500) * Math.sin(i / 1700));
+  return Float32Array.from({ length }, (_, i) => 0.4 * syllables(i) * Math.sin((2 * Math.PI * hz * i) / 8000));
+}
+
+/** One recorded call that has just ended, with a turn every 10 s and a hum for each voice. Resolves with its id. */
+export async function seedLongCall(store: Store, minutes = 60): Promise<string> {
+  const id = `long${minutes}`;
+  const log = logOf(id, Date.now() - minutes * 60_000, (minutes * 60_000) / TURN_MS, seeded(minutes));
+  const [caller, agent] = [hum(140), hum(220)];
+  const clock = new VirtualClock();
+  const writer = store.writer(id, () => {}, { serverId: "seed", recorded: true });
+  const recorder = new Recorder(clock, undefined, (chunk) => writer.appendAudio(chunk));
+  const nothing = () => {};
+  const line: Line = recorder.tapLine({ send: nothing, mark: nothing, clear: nothing, hangUp: async () => {} });
+  const far = recorder.tapCall({ audio: nothing, key: nothing, marked: nothing, closed: nothing, backlogMs: 0 });
+  const quiet = new Float32Array(FRAME_MS * SAMPLES_PER_MS);
+  let heardMs = 0;
+  for (const event of log) {
+    for (; heardMs + FRAME_MS <= event.atMs; heardMs += FRAME_MS) {
+      await clock.advance(FRAME_MS);
+      const at = ((heardMs % TURN_MS) - 500) * SAMPLES_PER_MS;
+      far.audio(at >= 0 && at < caller.length ? caller.subarray(at, at + quiet.length) : quiet);
+    }
+    if (event.type === "utterance_start") line.send(agent);
+    recorder.read(event);
+    writer.append(event);
+  }
+  await writer.flush();
+  return id;
+}
