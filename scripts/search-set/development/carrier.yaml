@@ -1,0 +1,102 @@
+answerable:
+  - ["How much is the Meadow plan?", "$40 a month"]
+  - ["What would it cost to add my wife to Summit?", "$45 for each further line"]
+  - ["Are taxes included on Sprout?", "Taxes and fees are extra"]
+  - ["What happens when I use up all my gigs on Meadow?", "512 kbps"]
+  - ["I'm on Sprout. If I don't use all my data, do I keep it for next month?", "does not roll over"]
+  - ["Is Summit really unlimited, or do you throttle it?", "Above 100 GB"]
+  - ["Can I share my connection with my laptop on the Sprout plan?", "Tethering is not included"]
+  - ["How much hotspot do I get with Evergreen?", "4 GB of hotspot"]
+  - ["Does Summit come with any streaming services?", "Reelhouse and Tunebox"]
+  - ["I have Meadow and I'm going to Toronto next week. Will my phone work?", "Canada and Mexico"]
+  - ["Do you have anything for seniors?", "55 or older"]
+  - ["How much is Evergreen for me and my husband?", "$50 for two"]
+  - ["How do I top up my pay as you go phone?", "Dial *233"]
+  - ["How long before my prepaid minutes run out if I don't use them?", "90 days from the last refill"]
+  - ["Can I change the day my bill is due?", "moved once every twelve months"]
+  - ["I just signed up and the bill is way more than I was told. Why is that?", "first bill is usually higher"]
+  - ["Can I mail you a check?", "no longer accept personal checks"]
+  - ["Is there a fee if I pay over the phone with a person?", "$7 assistance charge"]
+  - ["Do I still get the five dollars off if I use my Visa credit card?", "Credit cards do not earn"]
+  - ["What's the late fee?", "$8 or 5 percent"]
+  - ["You cut my phone off and I've just paid. When will it be back on?", "within two hours of the overdue"]
+  - ["My payment bounced. Am I going to be charged for that?", "we charge $30"]
+  - ["Um, I'm a bit short this month. Can I pay half now and half later?", "two installments"]
+  - ["There's something on my bill that I never ordered. What do I do?", "wrong charge within 60 days"]
+  - ["Can you send my bill in the mail?", "printed copy by mail"]
+  - ["When do I get my deposit back?", "after twelve payments"]
+  - ["I was in the Navy. Do I get anything off?", "20 percent off"]
+  - ["I'm a nurse, is there a discount for me?", "15 percent off"]
+  - ["My son's starting university. Can he get a better rate?", "$8 off each month"]
+  - ["I'm on food stamps. Is there any help with the bill?", "Lifeline"]
+  - ["What do I get if I recommend you to a friend?", "$35 credit"]
+  - ["Can I stack the teacher discount and the veteran one?", "Only one percentage discount"]
+  - ["How much is the day pass?", "$10 for 24 hours"]
+  - ["I'll be in Italy for about four weeks. What's the best option?", "$60 for 30 days", "140 countries"]
+  - ["Will my phone work on a cruise?", "$3 a minute on board"]
+  - ["I want to ring my mother in India from here. What does that cost?", "World Calling add-on"]
+  - ["Can I pay for an iPhone monthly?", "over 24 months"]
+  - ["When am I eligible for a new phone?", "once half of the current one"]
+  - ["How much would you give me for my old phone?", "up to $600"]
+  - ["I bought a phone last week and I don't like it. Can I take it back?", "within 14 days in its original box"]
+  - ["Can I return a charger?", "within 30 days with a receipt"]
+  - ["My phone's six months old and the speaker just stopped working by itself. Is that covered?", "Manufacturing defects"]
+  - ["I've paid off my phone. When can I use it with another carrier?", "unlocked automatically"]
+  - ["Will the Samsung that I already have work with you?", "made since 2019"]
+  - ["Does somebody have to be home for the delivery?", "adult must sign"]
+  - ["Does Shield Basic cover it if my phone gets stolen?", "Loss and theft are not covered"]
+  - ["What do I pay to fix a broken screen with Shield Plus?", "Screen repairs are free"]
+  - ["How many claims can I make on the basic insurance?", "Two claims are allowed"]
+  - ["How much is Shield Plus?", "$16 a month"]
+  - ["I'm switching to you from Verizon. Can I keep my number?", "transfer PIN from your old carrier"]
+  - ["I'm leaving for another company and they want a PIN from you.", "Dial #7678"]
+  - ["My ex keeps calling me. Can I get a different number?", "free if you are being harassed"]
+  - ["Is there a penalty if I quit?", "no termination fee"]
+  - ["If I downgrade today, when does it kick in?", "starts with the next bill"]
+  - ["I'm going away for the winter and won't need the phone. Can I freeze my service?", "put on hold"]
+  - ["Is there a setup fee?", "activation charge of $25"]
+  - ["Can my daughter call you about my account for me?", "name up to three people"]
+  - ["I want to put the account in my partner's name.", "Both people must call together"]
+  - ["My father passed away and I need to deal with his phone.", "someone who has died"]
+  - ["I can't remember my account passcode.", "Reset the six-digit"]
+  - ["I left my phone in a taxi. What should I do?", "Suspend the line in the app"]
+  - ["It says SOS at the top of my screen.", "take out the SIM"]
+  - ["I only get one bar in my basement. Can anything be done?", "Wi-Fi calling"]
+  - ["I forgot my voicemail password.", "#793#"]
+  - ["How do I stop all these robocalls?", "#662#"]
+  - ["I got a text saying it's from you and asking for a code. Is it real?", "never ask for your password"]
+  - ["How can I send my calls to my office phone?", "Dial *72"]
+  - ["How much is a new SIM card?", "plastic SIM costs $10"]
+  - ["Is there a way to see where my kids are?", "each child's location"]
+  - ["What does it cost to add an iPad?", "tablet line costs $20"]
+  - ["We had no service for two days. Do I get money back?", "credit for each day lost"]
+  - ["How fast is the home internet?", "90 and 300 Mbps"]
+  - ["Does someone need to come out to set up the wifi at my house?", "No technician is needed"]
+  - ["If I cancel my home internet, do I have to send the box back?", "Return the gateway"]
+  - ["What time does the Alder Street store close on Sunday?", "11 AM to 5 PM"]
+  - ["Is Riverside open Saturday?", "closed on weekends"]
+  - ["Where do I park for the one in the mall?", "mall garage"]
+  - ["Which store can put a new battery in my phone?", "repair screens and batteries"]
+  - ["Can I get my screen fixed at Northgate?", "It does no repairs"]
+  - ["Is there anyone who can teach me to use my phone?", "smartphone classes"]
+unanswerable:
+  - Do you sell laptops?
+  - Is there a store in Springfield?
+  - How much is the Glacier plan?
+  - Do you offer cable television?
+  - Are you hiring at the moment?
+  - Can I get a copy of my text messages for a court case?
+  - What colours does the new iPhone come in?
+  - Do you have satellite texting?
+  - Can I get a static IP address with the home internet?
+  - Who owns your company?
+  - Can I pay with Bitcoin?
+  - How do I hide my number when I call someone?
+  - What's my balance right now?
+  - Is the Riverside store wheelchair accessible?
+  - Do you have a discount for Costco members?
+  - When is your next sale?
+  - What's the weather like tomorrow?
+  - My name is Dana Whitfield.
+  - Hang on, the dog's barking.
+  - Can I get a toll free number for my business?

@@ -1,0 +1,99 @@
+answerable:
+  - ["How much is the standard membership?", "$49 a month"]
+  - ["Is there a sign up fee for Premier?", "with no joining fee"]
+  - ["What times can I come in on the off peak one?", "between 10 AM and 4 PM"]
+  - ["I'm a Standard member at Hillcrest. Can I go to Lakeside as well?", "another center costs $4"]
+  - ["How far in advance can Premier members book a class?", "ten days ahead"]
+  - ["Do I have to pay for classes if I'm off peak?", "Each costs $6"]
+  - ["Can I bring a friend along? I've got the standard membership.", "one guest a visit"]
+  - ["We've got four kids. What would it be for all of us?", "Each further child is $12"]
+  - ["Can I just cancel my membership with you now on the phone?", "cannot take a cancellation by telephone"]
+  - ["I only joined on Monday and I've decided it's not for me. Can I get a refund?", "within 14 days"]
+  - ["I'm traveling for two months. Can I put it on hold?", "frozen for one to three months"]
+  - ["I've broken my leg and can't come for a while. Do I have to keep paying?", "doctor's note"]
+  - ["I paid for the year but I'm relocating to Denver.", "refunded pro rata"]
+  - ["What day does the money come out of my account?", "collected on the first"]
+  - ["I can't find my key fob thing to get in.", "replacement card or wristband"]
+  - ["Do you do a senior rate?", "People over 65"]
+  - ["Do you have corporate rates?", "ten or more staff"]
+  - ["Can I just come for one swim without joining?", "day ticket costs $14"]
+  - ["Can I try the place out before I commit?", "free trial week"]
+  - ["What time does Lakeside open on Saturday?", "weekends from 7 AM"]
+  - ["When does Hillcrest shut on a Sunday?", "Sundays from 9 AM to 4 PM"]
+  - ["I work nights. Is anywhere open at three in the morning?", "never closes"]
+  - ["Do I have to pay to park at Hillcrest?", "$1 an hour"]
+  - ["Can I plug in my Tesla while I work out?", "chargers for electric cars"]
+  - ["Is there somewhere to lock my bike at Foundry?", "60 bicycles"]
+  - ["Which bus goes to Lakeside?", "Buses 14 and 22"]
+  - ["What's the address of the Foundry?", "35 Furnace Street"]
+  - ["How warm is the water at Hillcrest?", "86 degrees"]
+  - ["Do you have an Olympic size pool?", "50 meters long"]
+  - ["Can I swim at Foundry?", "Foundry has no pool"]
+  - ["Is there anyone who can watch my six month old while I exercise?", "three months to five years"]
+  - ["Can we get lunch at Hillcrest?", "vending machines only"]
+  - ["My husband uses a wheelchair. Can he get into the water at Lakeside?", "hoist and a ramp"]
+  - ["I've never been rock climbing. Can I just turn up?", "must take a safety session"]
+  - ["Can my seven year old swim while I watch from the side?", "under eight must have an adult"]
+  - ["Do I need a swimming hat?", "Caps are required"]
+  - ["When can I do laps?", "Lanes are set aside"]
+  - ["Is there a time when it's just ladies in the pool?", "Sunday evenings at Lakeside"]
+  - ["My son gets overwhelmed by noise. Is there a good time to bring him swimming?", "dims the lights"]
+  - ["How much are swimming lessons for a six year old?", "Ten weeks cost $110"]
+  - ["I'm forty five and I never learned to swim. Can you help?", "nervous swimmers"]
+  - ["What's Ducklings?", "four months to three years"]
+  - ["We'll be away for one of her lessons. Do we lose it?", "can be made up"]
+  - ["He had a stomach bug yesterday. Is he okay to come swimming?", "48 hours after vomiting"]
+  - ["Can my fourteen year old lift weights?", "not the free weights"]
+  - ["Will someone show me how the machines work?", "45-minute tour"]
+  - ["Can I bring my own coach in?", "Outside trainers"]
+  - ["Am I allowed to work out in flip flops?", "sandals are not allowed"]
+  - ["Is it okay to take videos of my workout for Instagram?", "record yourself"]
+  - ["When is the gym least crowded?", "Early afternoon is calmest"]
+  - ["Can I leave my stuff there overnight?", "emptied every night"]
+  - ["I think I left my watch in the changing room last week.", "kept for four weeks"]
+  - ["What happens if I book a class and don't show up?", "three no-shows"]
+  - ["The class I want is fully booked. Is there anything I can do?", "join the list"]
+  - ["I'm stuck in traffic. Will they let me in ten minutes late?", "Doors close five minutes"]
+  - ["Do I need to bring my own yoga mat?", "Mats are provided"]
+  - ["Can I do the hot yoga if I'm expecting?", "not suitable in pregnancy"]
+  - ["Do I need special shoes for spinning?", "SPD cleats"]
+  - ["Is Pilates included with Premier?", "$9 supplement"]
+  - ["When is water aerobics?", "Thursdays at 11 AM"]
+  - ["My mom is eighty and a bit unsteady. Is there anything for her?", "seated strength and balance"]
+  - ["Do you have any prenatal classes?", "expectant and new mothers"]
+  - ["How much is a tennis court?", "$16 an hour"]
+  - ["Do I need my own paddle?", "Paddles are lent free"]
+  - ["Could we rent somewhere to play five a side?", "indoor soccer"]
+  - ["How old do you have to be for the sauna?", "ages 18 and up"]
+  - ["Do I need a note from my doctor to see the physio?", "needs no referral"]
+  - ["How much is a massage?", "$70 for 50 minutes"]
+  - ["I'd like to have my daughter's birthday at the pool. What does that cost?", "$220 for up to 20"]
+  - ["If we call off the party, do we get our money back?", "cancel three weeks ahead"]
+  - ["Do you have anything for kids during the school vacation?", "mid-June to late August"]
+  - ["Can I send him to camp with a peanut butter sandwich?", "with no nuts"]
+  - ["I don't finish work until five. Can I pick her up from camp later?", "Extended care"]
+  - ["Are you open on the Fourth of July?", "keep Sunday hours"]
+  - ["Can I bring my puppy?", "Only service dogs"]
+  - ["Do your vouchers have an expiry date?", "never expire"]
+  - ["One of your staff was really rude to me. Who do I talk to?", "duty manager"]
+unanswerable:
+  - Do you have an ice rink?
+  - Do you teach karate?
+  - How deep is the pool at Lakeside?
+  - Is there wifi in the gym?
+  - Do you have tanning beds?
+  - Who teaches the Monday yoga class?
+  - Can I do a lifeguard course with you?
+  - What's the heaviest dumbbell you have?
+  - Is the pool salt water or chlorine?
+  - Do you have hair dryers in the changing rooms?
+  - Is there a Zumba class?
+  - Do you have a dietitian?
+  - How much is table tennis?
+  - Are you opening a center in Westfield?
+  - Can I get married in the hall?
+  - How many times have I been in this month?
+  - Who won the game last night?
+  - Sorry, I was talking to someone else.
+  - It's four one five, five five five, zero one two three.
+  - I'd like to order a pizza.

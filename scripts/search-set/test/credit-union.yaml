@@ -1,0 +1,117 @@
+answerable:
+  - ["How do I avoid the monthly charge on Everyday Checking?", "direct deposit of $300"]
+  - ["How much do I need to start a Rewards Checking account?", "$100 to open"]
+  - ["What's the minimum balance so I don't get charged on the rewards account?", "below $2,500"]
+  - ["Does Everyday Checking earn anything?", "pays no interest"]
+  - ["How many times do I have to swipe my card to get the high rate?", "twelve debit card purchases"]
+  - ["I have Everyday Checking. What does it cost to use another bank's cash machine?", "costs $2.50"]
+  - ["Do you reimburse ATM fees?", "refund up to $20"]
+  - ["How much is a checkbook with the everyday account?", "costs $22"]
+  - ["Can my fifteen year old have a checking account?", "ages 13 to 24"]
+  - ["What happens to my campus account when I turn twenty five?", "At 25 the account becomes"]
+  - ["Can my son go into the negative on his Campus Checking?", "cannot be overdrawn"]
+  - ["I've just set up an LLC. What paperwork do you need for an account?", "EIN letter"]
+  - ["How many transactions do I get on the business account?", "200 transactions"]
+  - ["What's the rate on the money market?", "3.4 percent"]
+  - ["When does the Christmas savings get paid out?", "November 1"]
+  - ["I'd like to start some savings for my granddaughter. She's six.", "children under 13"]
+  - ["Do you do HSAs?", "high-deductible health plan"]
+  - ["I changed jobs. Can I move my old retirement plan over to you?", "can be rolled in"]
+  - ["What are you paying on a one year CD?", "4.2 percent"]
+  - ["What if I need the money before my CD is up?", "90 days of dividends"]
+  - ["My certificate comes due next week. What happens if I do nothing?", "renews for the same term"]
+  - ["What's the interest rate on the Classic Visa?", "12.9 percent"]
+  - ["Is there a yearly fee for the Voyager card?", "annual fee is $85"]
+  - ["Do my points expire?", "lapse after five years"]
+  - ["Will I be charged extra if I use my Classic card in France?", "fee of 1 percent"]
+  - ["Do I need to buy the insurance at the car rental desk if I pay with my Voyager?", "rental car insurance"]
+  - ["Have you got a zero percent offer for moving my other credit card over?", "no interest for a year"]
+  - ["My credit is terrible. Can I still get a card?", "damaged credit or none"]
+  - ["When do I get my security deposit back on the Fresh Start?", "release the deposit"]
+  - ["What's the most I can withdraw from an ATM?", "$600 a day"]
+  - ["Someone took my wallet with my debit card in it.", "Lock the card in the app"]
+  - ["How long does it take for a new card to arrive?", "seven to ten days"]
+  - ["I put the wrong number in at the machine a few times and now my card won't work.", "Three wrong tries"]
+  - ["Do I need to let you know I'm going to Japan?", "Tell us your dates"]
+  - ["Can I put the card on my iPhone?", "Apple Pay"]
+  - ["I ordered something online and it never came, and the seller won't answer.", "file a claim"]
+  - ["I only bought thirty dollars of gas but there's a hundred pending. Why?", "may reserve more than you spend"]
+  - ["What's your routing number?", "321 555 078"]
+  - ["Do I get my paycheck early with you?", "two days before payday"]
+  - ["Can I pay in a check without coming to the branch?", "photograph both sides"]
+  - ["I deposited a check this morning. When can I use the money?", "first $275"]
+  - ["What's the cutoff for a wire to go out today?", "by 2 PM"]
+  - ["How much is it to send money to my brother in Germany?", "Sending costs $45"]
+  - ["I sent a Zelle to the wrong person. Can you get it back?", "cannot be reversed"]
+  - ["How long does it take to move money to my Chase account?", "Link the outside account"]
+  - ["I wrote a check and I don't want it to go through.", "costs $28"]
+  - ["My landlord wants a certified check. How much are they?", "$8 each"]
+  - ["Can I get pesos from you before my trip?", "40 other currencies"]
+  - ["How much is the overdraft fee?", "$27 an item"]
+  - ["Could you waive the fee? It's the first time I've ever gone overdrawn.", "reverse one overdraft fee"]
+  - ["What's your rate for a brand new car?", "5.2 percent"]
+  - ["What's the longest I can finance a second hand truck for?", "72 months"]
+  - ["Can I get a loan to buy my neighbor's car?", "Private sales are allowed"]
+  - ["How much do I have to put down on a used car?", "10 percent down"]
+  - ["Can I find out what I qualify for before I go to the dealer?", "holds for 45 days"]
+  - ["I financed my car at the dealership and the rate is awful. Can you do better?", "beat its rate"]
+  - ["Do you finance campers?", "7.4 percent"]
+  - ["I want to roll all my bills into one payment.", "consolidate debts"]
+  - ["I just need five hundred bucks until I get paid.", "Borrow $200 to $1,000"]
+  - ["Can I get my dad taken off my college loan?", "cosigner can be released"]
+  - ["We've never bought a house before. How much would we need up front?", "as little as 3 percent"]
+  - ["How long does it take to close on a house?", "about 30 days"]
+  - ["Why did my mortgage payment go up?", "review the amount every February"]
+  - ["Do you offer a HELOC?", "85 percent of your home's value"]
+  - ["My car payment is going to be a week late. Will that hurt my credit?", "bureaus are told after 30 days"]
+  - ["Can I take a month off my loan in December?", "skip one payment"]
+  - ["Is there a charge for paying off my loan ahead of time?", "prepayment penalty"]
+  - ["I've finished paying for my car. When do I get the pink slip?", "title within 15 days"]
+  - ["I got laid off and I don't know how I'll make my payments.", "reduce or defer"]
+  - ["I don't live in the area but my sister's a member. Am I eligible?", "as can their relatives"]
+  - ["Can I open an account without a social?", "or an ITIN"]
+  - ["Are you FDIC insured?", "NCUA insures"]
+  - ["How do I take my ex husband off the account?", "cannot be removed"]
+  - ["I want my kids to get the money if something happens to me.", "Name up to four people"]
+  - ["My mother passed last week and she banked with you. What do I need to do?", "death certificate"]
+  - ["I just got married. How do I update my last name?", "marriage certificate"]
+  - ["I haven't touched my account in ages and there's a four dollar charge. What's that?", "no activity"]
+  - ["When will I get my interest statement for my taxes?", "January 31"]
+  - ["I can't get into the website. It says too many attempts.", "lock the login"]
+  - ["Somebody rang saying they were from your fraud team and wanted my code. Was that you?", "never phone to ask"]
+  - ["Is downtown open on Saturday?", "closed on Saturdays"]
+  - ["What time does the drive up window open?", "7:30 AM"]
+  - ["Where's the Marlow branch?", "5600 Orchard Pike"]
+  - ["Is the branch on campus open in July?", "Wednesdays in summer"]
+  - ["I need to get a document notarized.", "free notary"]
+  - ["I've got a big jar of change. Where can I take it?", "coin counting machine"]
+  - ["Is there anywhere I can get a new debit card today?", "while you wait"]
+  - ["Can I get cash from a person at the university branch?", "no tellers"]
+  - ["Where do I park when I come to the downtown office?", "validate tickets"]
+  - ["How much is a safety deposit box?", "$40 a year"]
+unanswerable:
+  - Can I buy stocks through you?
+  - Do you sell life insurance?
+  - What's today's thirty year fixed rate?
+  - Is there a branch in Fairview?
+  - Can I buy crypto with my account?
+  - What's the credit limit on the Voyager card?
+  - Do you cash savings bonds?
+  - Who is the manager at the Marlow branch?
+  - Can I get a picture of my dog on my debit card?
+  - Do you do construction loans?
+  - What's your SWIFT code?
+  - Are you open on Columbus Day?
+  - How much is in my checking account?
+  - Do you sell gift cards?
+  - How do I run for the board?
+  - Do you give scholarships?
+  - Can I set up a trust account?
+  - What's the capital of Australia?
+  - This is Maria Okafor speaking.
+  - Wait, let me find my glasses.
+  - Do you have any jobs going?
+  - What credit score do I need for a mortgage?
+  - Can you recommend a good plumber?
+  - The fourteenth of June.
+  - Do you offer payroll services for small businesses?

@@ -1,0 +1,119 @@
+answerable:
+  - ["How much is an ocean room in the summer?", "$319 in high season"]
+  - ["What does the Lighthouse Suite go for?", "$420 a night"]
+  - ["Can we squeeze a third person into a garden room?", "no space for an extra bed"]
+  - ["Can I get two beds in the ocean room?", "two queen beds"]
+  - ["There are seven of us. Is there anything we'd all fit in?", "sleeps eight"]
+  - ["Does the garden room have a bath?", "no tub"]
+  - ["Which room has a jacuzzi in it?", "whirlpool tub"]
+  - ["Do the ocean rooms have a balcony?", "faces the sunset"]
+  - ["Is there a fridge in the garden room?", "small refrigerator"]
+  - ["Can we cook our own meals in the cottage?", "full kitchen"]
+  - ["Can I rent a cottage for just one night?", "minimum is three nights"]
+  - ["Does the suite come with breakfast?", "Breakfast is included"]
+  - ["How often does the maid come to the cottages?", "every third day"]
+  - ["Does September count as peak time?", "Memorial Day to Labor Day"]
+  - ["How late can I cancel on the flexible rate?", "48 hours before"]
+  - ["I prepaid for the cheap rate and now I can't make it. What are my options?", "moved once for $50"]
+  - ["Would I get my deposit back on the cottage if our plans change?", "30 days before arrival"]
+  - ["There's a big storm heading your way. What happens to our booking?", "evacuation order"]
+  - ["I booked on Expedia and need to change the dates.", "changed or cancelled with them"]
+  - ["I've seen the same room cheaper on another website.", "we match it"]
+  - ["Do you give a triple A discount?", "AARP members save"]
+  - ["Is there a deal if we stay two weeks?", "seventh night is free"]
+  - ["We're planning a family reunion and need about fifteen rooms.", "block rate"]
+  - ["Can we get adjoining rooms for us and the kids?", "door between them"]
+  - ["What time is check in?", "ready from 4 PM"]
+  - ["Our flight gets in at one in the morning. Will anyone be there?", "staffed all night"]
+  - ["Can we get into the room before four?", "from noon costs $40"]
+  - ["How much is a late checkout?", "until 2 PM costs $50"]
+  - ["Is there somewhere to leave our suitcases on the last day?", "holds bags"]
+  - ["I'm nineteen. Can I book a room?", "must be 21 or older"]
+  - ["I checked out on Sunday and there's still three hundred dollars pending on my card.", "release it within a week"]
+  - ["I'd like to pay for my parents' stay, but I won't be there.", "authorization form"]
+  - ["What's this thirty two dollar charge for?", "covers Wi-Fi, beach chairs"]
+  - ["I need an invoice for my expenses.", "folio is emailed"]
+  - ["I forgot my phone charger in the room. Can you send it?", "ship them at your cost"]
+  - ["Do you pick people up from the airport?", "shuttle leaves on the hour"]
+  - ["We're coming on Amtrak. How do we get to you?", "Seaview station"]
+  - ["How much is it to park the car myself?", "$22 a night"]
+  - ["Will my van fit in the garage? It's about seven feet high.", "6 feet 8 inches"]
+  - ["Where can I put my RV?", "Motorhomes, buses"]
+  - ["Can I charge my EV?", "Level 2 chargers"]
+  - ["Do we need a car to go shopping?", "free trolley"]
+  - ["Is the Anchorage open on Monday?", "Tuesday to Sunday"]
+  - ["Do I need to dress up for dinner?", "Collared shirts"]
+  - ["Can we bring our own wine?", "corkage fee"]
+  - ["Can we take our six year old to the Anchorage?", "welcome before 7 PM"]
+  - ["Where can I get a good steak?", "seafood and steaks"]
+  - ["What time does breakfast finish?", "6:30 to 10:30 AM"]
+  - ["How much is breakfast for kids?", "$12 for children"]
+  - ["Do I need to book a table at the Sandpiper?", "No reservations are taken"]
+  - ["My wife has celiac disease. Will she be able to eat?", "separate fryer"]
+  - ["When's happy hour?", "half price from 4 to 6"]
+  - ["Is there any live music?", "A band plays"]
+  - ["Is there somewhere I can watch the football?", "four screens"]
+  - ["How late can I get food sent up?", "$6 delivery charge"]
+  - ["What's the wifi password?", "Tidewater-Guest"]
+  - ["Do you have a pack and play for our baby?", "Cribs, high chairs"]
+  - ["Can I get my suit cleaned the same day?", "back by 6 PM"]
+  - ["Can I have a cigarette on the balcony?", "banned in rooms and on balconies"]
+  - ["I'm allergic to down pillows.", "Feather-free bedding"]
+  - ["It's our anniversary. Can you put something special in the room?", "Champagne and strawberries"]
+  - ["Can I have an Amazon order sent to the hotel?", "Parcels may arrive"]
+  - ["I need to keep my insulin cold.", "medical refrigerator"]
+  - ["What's the fee for bringing a dog?", "$45 a night"]
+  - ["Can I bring my cat?", "Cats, birds and reptiles"]
+  - ["Do I have to pay for my guide dog?", "stay free in any room"]
+  - ["Can I walk my dog on the beach?", "Leashed dogs"]
+  - ["Do you have handicap rooms?", "roll-in showers"]
+  - ["My father's deaf. How would he know if there was a fire?", "flashing alarm"]
+  - ["Can you get down to the sea in a wheelchair?", "mat runs to the waterline"]
+  - ["Will there be a pool open in January?", "11 PM all year"]
+  - ["What time does the lagoon pool close?", "8 AM to 9 PM"]
+  - ["Is my four year old big enough for the slides?", "42 inches"]
+  - ["Is there a pool with no children?", "adults only"]
+  - ["How much is a cabana at the Lagoon?", "$140 a day"]
+  - ["Can I learn to surf there?", "Surf lessons"]
+  - ["When's the season for seeing whales?", "December to April"]
+  - ["What are the green fees?", "Heron Links"]
+  - ["Does the kids' club take children in diapers?", "toilet trained"]
+  - ["Could somebody watch the children while we go to dinner?", "Vetted sitters"]
+  - ["Can we have a campfire on the beach?", "private fire"]
+  - ["We live nearby. Can we come and just use the pool?", "pool pass"]
+  - ["Do you have a gym?", "around the clock with your key"]
+  - ["How much is a couples massage?", "$260 for a couple"]
+  - ["Can I get my nails done?", "Manicures cost"]
+  - ["What if I have to cancel my spa appointment?", "24 hours' notice"]
+  - ["What happens if it rains on our wedding day?", "ballroom is kept free"]
+  - ["Can we use our own caterer?", "must come from us"]
+  - ["Do you have a conference room for about forty people?", "12 to 180 people"]
+  - ["Where can I print my boarding pass?", "20 pages free"]
+  - ["How many points do I need for a free night?", "20,000 points"]
+  - ["What do I get for being gold?", "you get upgrades"]
+unanswerable:
+  - Do you have a casino?
+  - Are there tennis courts?
+  - How many square feet is the ocean room?
+  - Do you have any rooms free this Saturday?
+  - Is there a doctor on site?
+  - Can I go horseback riding?
+  - Can I fly my drone on the beach?
+  - When was the hotel built?
+  - Is there a church nearby?
+  - Do the TVs have Netflix?
+  - Can I exchange currency at the desk?
+  - How warm is the sea in May?
+  - Do you have a sushi restaurant?
+  - Is there an all inclusive package?
+  - Can I rent a jet ski?
+  - Is there any construction going on?
+  - Do the rooms have air conditioning?
+  - Can you put me through to room four twelve?
+  - How do I reset my router?
+  - Yeah, hold on, I'm driving.
+  - It's under the name Patel.
+  - Do you sell gift certificates?
+  - How much is a facial?
+  - Are there sharks?
+  - Tell me a joke.

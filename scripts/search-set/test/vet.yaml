@@ -1,0 +1,115 @@
+answerable:
+  - ["How much is an annual checkup for a dog?", "costs $62"]
+  - ["What does a wellness visit cost for my cat?", "costs $56"]
+  - ["When does my puppy need his shots?", "distemper and parvo"]
+  - ["How much is a rabies shot for a cat?", "shot costs $32"]
+  - ["She never goes outside. Does she really need the rabies one?", "stay indoors"]
+  - ["How long is the Bordetella good for?", "lasts for a year"]
+  - ["How much to get my female lab fixed? She's about seventy pounds.", "$420 above that"]
+  - ["What do you charge to neuter a dog?", "$260 up to 50 pounds"]
+  - ["How old does my kitten have to be to get spayed?", "from five months"]
+  - ["My tomcat is peeing on the walls. Would getting him done help?", "stops spraying"]
+  - ["How much is it to have my dog's teeth cleaned?", "from $480"]
+  - ["What does it cost to pull a tooth?", "$40 to $150 a tooth"]
+  - ["Can I use my dog's flea stuff on the cat?", "permethrin can kill"]
+  - ["Does he have to be tested before I can get more Heartgard?", "renew the preventive"]
+  - ["Can I just drop in to get my dog's claws clipped?", "for $20, with no appointment"]
+  - ["Do you declaw cats?", "We do not declaw"]
+  - ["There's a wild cat living under my porch that keeps having kittens. Can you help?", "Feral cats"]
+  - ["Do bunnies need any shots?", "RHDV2"]
+  - ["Should my rabbit fast before her operation?", "Do not withhold food"]
+  - ["My bunny hasn't touched his hay since last night.", "twelve hours needs to be seen"]
+  - ["Do you see cockatiels?", "parrots and backyard chickens"]
+  - ["Can someone look at my bearded dragon?", "lizards, snakes"]
+  - ["How much is a visit for a guinea pig?", "for $54"]
+  - ["Do you come out for horses?", "do not treat horses"]
+  - ["I found a hurt squirrel in my yard. Can I bring it to you?", "rehabilitation center"]
+  - ["Where do I go if something happens in the middle of the night?", "Metro Animal Emergency"]
+  - ["How much is an emergency visit?", "urgent exam costs $110"]
+  - ["My dog just ate a whole pack of sugar free gum.", "xylitol"]
+  - ["The cat's been chewing on my Easter flowers. Is that bad?", "kidney failure in cats"]
+  - ["My Great Dane's stomach is huge and he keeps trying to throw up.", "life-threatening in a dog"]
+  - ["My cat keeps going to the litter tray but nothing comes out.", "strains in the litter box"]
+  - ["He was left in the car and he's panting and wobbly. What do I do?", "cool water, not ice"]
+  - ["She just had some kind of fit, shaking all over. Should I bring her in?", "over three minutes"]
+  - ["He threw up once this morning but seems fine. Do I need to worry?", "watched at home"]
+  - ["Can she have breakfast before her surgery?", "no food after 10 PM"]
+  - ["What time do I bring him in for his operation?", "7:30 and 8:15"]
+  - ["Is the blood work before surgery optional?", "compulsory from the age of seven"]
+  - ["Will she have to stay overnight after the operation?", "on the same day"]
+  - ["He hates the cone. Can I take it off?", "stay on for ten days"]
+  - ["How soon after surgery can I give her a bath?", "no jumping, baths"]
+  - ["The wound looks a little pink. Is that okay?", "Slight redness"]
+  - ["Do you do ACL surgery?", "cruciate ligaments"]
+  - ["How long does it take to get more of his pills?", "allow two business days"]
+  - ["Why do I have to bring her in just to get her medication renewed?", "examined in the past twelve months"]
+  - ["Can I get the prescription filled at Chewy?", "approve requests"]
+  - ["He won't eat the special kibble you sold me. Can I bring it back?", "even if the bag is open"]
+  - ["Can I give my dog Tylenol?", "acetaminophen"]
+  - ["I can't get the tablets down my cat. Is there another way?", "flavored liquid"]
+  - ["How much is the Golden plan?", "$59 a month"]
+  - ["What do I get with the puppy plan?", "first-year vaccines"]
+  - ["Does the adult plan cover teeth cleaning?", "$100 off a dental"]
+  - ["Do I have to pay anything up front if he's admitted?", "deposit of half"]
+  - ["Can I spread the cost over a few months?", "CareCredit and Scratchpay"]
+  - ["Do you bill my pet insurance?", "Only Trupanion"]
+  - ["Can I get out of the wellness plan before the year's up?", "If you leave early"]
+  - ["We just got a dog from the pound. Is the first visit free?", "Newly adopted"]
+  - ["I'm on welfare and can't afford the treatment. Is there any help?", "Biscuit Fund"]
+  - ["It's our first time with you. Is there anything I need to do beforehand?", "Arrive 15 minutes early"]
+  - ["Is there a charge if I can't make it this afternoon?", "less than a day's notice"]
+  - ["Do I need an appointment just for shots?", "Saturdays from 9 to 11"]
+  - ["I don't drive. Can the vet come to me?", "within ten miles"]
+  - ["Do you do telehealth?", "by video"]
+  - ["My dog is terrified of the waiting room.", "Wait in your car"]
+  - ["I don't have a crate for my cat. Is that a problem?", "lend cardboard ones"]
+  - ["We're moving. Can you send her file to the new vet?", "copy of the history"]
+  - ["How fresh does the poop have to be?", "under twelve hours old"]
+  - ["What would it cost to leave my two dogs with you for the weekend?", "second dog sharing"]
+  - ["What shots does my dog need to stay in your kennels?", "influenza vaccines"]
+  - ["How often do they get walked when they're boarding?", "four times a day"]
+  - ["Can I pick my dog up from boarding on a Sunday?", "4 to 5 PM only"]
+  - ["How much is it to board a cat?", "$29 a night"]
+  - ["My cat's diabetic. Can you handle that while we're on vacation?", "insulin injections"]
+  - ["Do I need to pack litter for her stay?", "We supply litter"]
+  - ["I found a dog wandering around. Can you check who he belongs to?", "scan found animals"]
+  - ["Do you do haircuts?", "from $65"]
+  - ["Do you have obedience classes?", "Six Thursday evenings"]
+  - ["We're flying to Chicago with the dog and the airline wants a form from the vet.", "within the country costs $75"]
+  - ["We're moving to Tokyo with our cat. What do we need?", "Export papers"]
+  - ["My beagle's getting fat. Can someone advise me?", "free weigh-ins"]
+  - ["Is there anything besides drugs for his stiff joints?", "Laser therapy"]
+  - ["How much is an ultrasound?", "$360"]
+  - ["Can you put her to sleep at our house?", "$330 at home"]
+  - ["When will I get his ashes?", "wooden urn"]
+  - ["I'm really struggling since my dog died. Is there anyone I can talk to?", "pet loss group"]
+  - ["What time does Elm Park close on Saturday?", "8 AM to 2 PM"]
+  - ["Are either of your clinics open on Sunday?", "Sundays from 10 AM to 3 PM"]
+  - ["Can I park at Canal Street?", "and no parking"]
+  - ["Can I bring my dog to the Canal Street office?", "sees cats only"]
+unanswerable:
+  - Do you treat fish?
+  - Do you have any kittens for adoption?
+  - Can I volunteer with you?
+  - Do you do chemotherapy?
+  - How much is a DNA test?
+  - Do you crop ears?
+  - Can my dog donate blood?
+  - Are my cat's test results back?
+  - What's the best breed for an apartment?
+  - Do you do artificial insemination?
+  - How much is cataract surgery?
+  - Where do I get a dog license?
+  - Do you board rabbits?
+  - Where did Dr. Imani go to school?
+  - Is there a Lyme vaccine?
+  - Do you sell CBD oil?
+  - How much is it to express anal glands?
+  - Are you open on Thanksgiving?
+  - What time is it in London?
+  - His name is Biscuit.
+  - One second, someone's at the door.
+  - Can you recommend a dog walker?
+  - How long are dogs pregnant for?
+  - I want to renew my car insurance.
+  - Do you have a clinic in Oakdale?
