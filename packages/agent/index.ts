@@ -9,4 +9,4 @@ export { type EndpointSettings, modelSchema } from "./settings-schema.ts";
 export { readBytes, readText } from "./text-file.ts";
 export * from "./tool.ts";
 export { type CheckedTool, checkedTool, describeParameters, isReadOnly, policyOf } from "./toolbox.ts";
-export { type Located, readYaml } from "./yaml-file.ts";
+export { type Located, readMarkdown, readYaml } from "./yaml-file.ts";

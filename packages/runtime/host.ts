@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { type Agent, type CallDetails, isReadOnly, modelSchema, policyOf, runCallStart } from "#agent";
+import { type Agent, type CallDetails, policyOf, runCallStart } from "#agent";
 import {
   type Assignment,
   Call,
@@ -12,17 +12,18 @@ import {
   type IncomingCall,
   type Line,
   type LogSink,
+  type Thinker,
   type Toolbox,
   withErrand,
   withoutSecrets,
 } from "#core";
-import { fill, isEnglish, languageName, localTime } from "#language";
-import { errandThinker, modelThinker, procedureThinker } from "#thinker";
+import { fill, localTime } from "#language";
 import { checkCanCall, destinationsOf, settled, vocabularyOf } from "./assignment.ts";
 import type { Environment } from "./environment.ts";
-import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
+import { endpointsOf } from "./language-model.ts";
 import { perceptionFor } from "./perception.ts";
 import type { Speech } from "./speech.ts";
+import { thinkersOf } from "./thinkers.ts";
 import { type Toolkit, toolkitOf } from "./toolkit.ts";
 import { voiceOf } from "./voices.ts";
 
@@ -36,40 +37,8 @@ export interface HostParts {
   onRecognizerFallback?(cause: string): void;
   /** Stands between the call and the agent's tools. */
   wrapTools?(tools: Toolbox): Toolbox;
-}
-
-async function thinkersOf(
-  agent: Agent,
-  { speech, clock }: HostParts,
-  toolkit: Toolkit,
-  [first, fallback]: NamedEndpoint[],
-) {
-  const { procedures } = agent;
-  const hasFallback = agent.fallback !== undefined;
-  const embedder = procedures.length > 0 ? await speech.embedder(clock) : undefined;
-  const readOnlyTools = [...toolkit.byName.values()].filter(isReadOnly).map(({ name }) => name);
-  const name = languageName(agent.language);
-  const language =
-    !isEnglish(agent.language) &&
-    `This call is in ${name}. Speak only ${name}, even where instructions, hints or tool results are in another language. In speech, write numbers, dates and amounts in words.`;
-  const brief = {
-    phrases: agent.phrases,
-    instructions: [agent.instructions, toolkit.guide, language].filter(Boolean).join("\n\n"),
-    tools: toolkit.carried,
-    findable: toolkit.findable,
-    procedures: procedures.map(({ name }) => name),
-    slowTokens: (agent.model || modelSchema.parse({})).slowTokens,
-    hasFallback,
-    transfers: agent.transfers,
-  };
-  return {
-    procedures: await procedureThinker(
-      { procedures, readOnlyTools, hasFallback, hasModel: first !== undefined },
-      embedder,
-    ),
-    errand: errandThinker(() => clock.job(speech.embedder(clock)), first !== undefined),
-    model: first && modelThinker([first, fallback], brief),
-  };
+  /** Stands between the call and the thinker that uses the language model. */
+  wrapModel?(thinker: Thinker): Thinker;
 }
 
 /** One agent with its models loaded and its tool servers connected, ready to take calls. */
@@ -138,6 +107,7 @@ export class Host {
       ...info,
       vars: { ...info.vars, ...added?.vars },
       vocabulary: [...info.vocabulary, ...(added?.vocabulary ?? []), ...vocabularyOf(info)],
+      brought: { vars: Object.keys({ ...vars, ...added?.vars }), vocabulary: added?.vocabulary ?? [] },
     };
   }
 
@@ -147,6 +117,7 @@ export class Host {
     const { clock, wrapTools = (tools) => tools } = this.parts;
     const own: CallRules = {
       greeting: fill(agent.greeting, info.vars),
+      notice: agent.recording?.notice,
       firstThinker: this.shared.thinkers.model && agent.procedures.length === 0 ? "model" : "procedures",
       policyOf: (request) => policyOf(byName, request),
       hasFallback: agent.fallback !== undefined,
