@@ -1,6 +1,6 @@
 import { once } from "node:events";
-import { pino } from "pino";
-import { type ApiOptions, type ServeOptions, serve, serveApi, webhookSender } from "#runtime";
+import { type Logger, pino } from "pino";
+import { type Api, type ApiOptions, type ServeOptions, type Service, serve, serveApi, webhookSender } from "#runtime";
 
 /** Orchestrators commonly kill a process 30 s after they ask it to stop. */
 const DRAIN_MS = 25_000;
@@ -28,13 +28,37 @@ export function interruption(): AbortSignal {
   return interrupted.signal;
 }
 
+/** At a terminal the link signs a person in. Other output is somebody's log, and never holds the token. */
+export function consoleLink({ url, token }: Api, page = ""): string {
+  return `${url}/#/${page}${process.stdout.isTTY ? `?token=${encodeURIComponent(token)}` : ""}`;
+}
+
+interface Running {
+  service: Service;
+  api: Api;
+  logger: Logger;
+}
+
+function announce({ service, api, logger }: Running): void {
+  for (const { name, numbers } of service.agents) logger.info(`${name} answers ${numbers.join(", ") || "any number"}`);
+  if (!process.env.TWILIO_AUTH_TOKEN) logger.warn("Twilio's calls are refused until TWILIO_AUTH_TOKEN is set.");
+  else if (service.cannotDial) logger.warn(service.cannotDial);
+  logger.info({ apiUrl: api.url }, `The API's token is in ${api.tokenSource}`);
+  logger.info(`The console is at ${consoleLink(api)}`);
+  logger.info({ url: service.url }, "Ready. Point your number's voice webhook at /twilio/voice");
+}
+
+interface RunOptions extends Omit<ServeOptions, "logger"> {
+  api?: Pick<ApiOptions, "host" | "port">;
+  /** Takes over the terminal once the server is ready. Only problems are logged then. */
+  present?(running: Running): Promise<void>;
+}
+
 /** Serves as a process does: it logs to standard output, and stops gracefully on a signal. */
-export async function runServer(
-  options: Omit<ServeOptions, "logger">,
-  apiAddress: Pick<ApiOptions, "host" | "port">,
-): Promise<void> {
+export async function runServer({ api: apiAddress, present, ...options }: RunOptions): Promise<void> {
   const logger = pino(
     {
+      level: present ? "warn" : "info",
       base: undefined,
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
@@ -44,18 +68,15 @@ export async function runServer(
   // A stray rejection in one agent's tools must not end everyone's calls.
   process.on("unhandledRejection", (error) => logger.error({ err: error }, "Unhandled rejection"));
   const service = await serve({ ...options, logger, send: webhookSender(process.env) });
-  const api = await serveApi(service, { ...apiAddress, dataDir: options.dataDir, logger }).catch(async (error) => {
-    await service.close();
-    throw error;
-  });
-  for (const { name, numbers } of service.agents) logger.info(`${name} answers ${numbers.join(", ") || "any number"}`);
-  if (!process.env.TWILIO_AUTH_TOKEN) logger.warn("Calls are refused until TWILIO_AUTH_TOKEN is set.");
-  else if (service.cannotDial) logger.warn(service.cannotDial);
-  logger.info({ apiUrl: api.url }, `The API's token is in ${api.tokenSource}`);
-  logger.info({ url: service.url }, "Ready. Point your number's voice webhook at /twilio/voice");
-
-  await once(interruption(), "abort");
-  logger.info(`Stopping. Live calls have ${DRAIN_MS / 1000} s to finish.`);
-  // A live call may still need an answer to its question.
-  await service.close(DRAIN_MS).finally(api.close);
+  let api: Api | undefined;
+  try {
+    api = await serveApi(service, { ...apiAddress, dataDir: options.dataDir, logger });
+    const interrupted = once(interruption(), "abort");
+    await Promise.race([(present ?? announce)({ service, api, logger }), interrupted]);
+    await interrupted;
+    logger.info(`Stopping. Live calls have ${DRAIN_MS / 1000} s to finish.`);
+  } finally {
+    // A live call may still need an answer to its question.
+    await service.close(DRAIN_MS).finally(api?.close);
+  }
 }

@@ -17,7 +17,6 @@ export { type Api, type ApiOptions, serveApi } from "./api/server.ts";
 export { readChannel } from "./audio-file.ts";
 export { TAKE_MESSAGE } from "./built-in-tools.ts";
 export { type Chat, chat } from "./chat.ts";
-export * from "./console/index.ts";
 export { openDesk, openStore } from "./desk.ts";
 export { doctor } from "./doctor.ts";
 export { modelsDirOf } from "./environment.ts";

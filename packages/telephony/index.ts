@@ -1,5 +1,7 @@
+export { browserLine } from "./browser.ts";
 export { type CarrierSettings, carriers } from "./carriers.ts";
 export type { Peers } from "./parts.ts";
 export { Playback } from "./playback.ts";
 export { publicKeyOf } from "./telnyx/signature.ts";
+export { Tokens } from "./tokens.ts";
 export { refusalOf, type TwilioSettings, twilioCarrier } from "./twilio/api.ts";

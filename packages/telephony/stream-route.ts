@@ -3,12 +3,9 @@ import type { WebSocket } from "ws";
 import type { Clock } from "#core";
 import type { Forwarding } from "./forwarding.ts";
 import { asSocketUrl, refuse } from "./requests.ts";
-import { type Codec, runStream, type StreamTaker } from "./stream.ts";
+import type { Codec, StreamTaker } from "./stream.ts";
 import { Tokens } from "./tokens.ts";
-
-const POLICY_VIOLATION = 1008;
-/** A close frame has room for 123 bytes of reason. */
-const MAX_REASON_LENGTH = 120;
+import { runOverWebSocket } from "./web-socket.ts";
 
 export interface Invitation {
   url: string;
@@ -31,7 +28,7 @@ export function streamRoute(
   const admitted = new WeakMap<FastifyRequest, (socket: WebSocket) => void>();
 
   function attach(socket: WebSocket, { carrierId, taker }: Guest): void {
-    const stream = runStream({
+    runOverWebSocket(socket, {
       codec,
       clock,
       taker: {
@@ -41,21 +38,8 @@ export function streamRoute(
         },
         failed: () => taker.failed?.(),
       },
-      socket: {
-        write: (data) => socket.send(data),
-        close: (fault) =>
-          socket.close(
-            fault ? POLICY_VIOLATION : undefined,
-            fault?.replace(/[^ -~]/g, "?").slice(0, MAX_REASON_LENGTH),
-          ),
-      },
       onFault: (cause) => app.log.warn({ carrierId }, cause),
     });
-    socket.on("message", (data: Buffer, isBinary) =>
-      isBinary ? stream.end("Bad frame: it is binary, not text.") : stream.receive(data),
-    );
-    socket.on("error", (error) => stream.end(`The stream broke: ${error.message}.`));
-    socket.on("close", () => stream.end());
   }
 
   app.addHook("onClose", async () => tokens.clear());

@@ -8,5 +8,6 @@ interface Options extends Listening {
 }
 
 export function run(agents: string[], { port, host, data, apiPort, apiHost }: Options): Promise<void> {
-  return runServer({ agents, port, host, dataDir: data, onProgress: downloadBar() }, { port: apiPort, host: apiHost });
+  const api = { port: apiPort, host: apiHost };
+  return runServer({ agents, port, host, dataDir: data, api, onProgress: downloadBar() });
 }

@@ -28,7 +28,7 @@ interface ChartProps {
 }
 
 /** The least of 1, 2, 5, 10, 20 and so on that is `least` or more. */
-export function roundStep(least: number): number {
+function roundStep(least: number): number {
   const power = 10 ** Math.floor(Math.log10(least));
   return power * ([1, 2, 5].find((factor) => factor * power >= least) ?? 10);
 }

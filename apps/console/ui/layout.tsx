@@ -1,8 +1,9 @@
 import "./layout.css";
 import type { ReactNode } from "react";
+import type { Stage } from "#core";
 import type { Resource } from "./api.ts";
 
-export type Tone = "plain" | "good" | "warn" | "bad" | "caller" | "agent" | "thought" | "tool" | "sound";
+export type Tone = "plain" | "good" | "warn" | "bad" | "caller" | "agent" | "thought" | "tool" | "sound" | Stage;
 
 interface Titled {
   title: string;
@@ -84,7 +85,7 @@ export function Problem({ error, retry }: { error: unknown; retry?: () => void }
 }
 
 /** Shows a resource once it has come, and says so if it cannot. */
-export function Loaded<Data>({ from, children }: { from: Resource<Data>; children(data: Data): ReactNode }) {
+export function Loaded<Data>({ from, children }: { from: Partial<Resource<Data>>; children(data: Data): ReactNode }) {
   return (
     <>
       <Problem error={from.error} retry={from.reload} />

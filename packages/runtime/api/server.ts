@@ -1,9 +1,11 @@
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
+import websocket from "@fastify/websocket";
 import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import type { z } from "zod";
 import { check } from "#agent";
 import { consoleFiles } from "../console/files.ts";
+import { talkRoutes } from "../console/talk.ts";
 import type { Environment } from "../environment.ts";
 import { guard, passRoute, tokenOf } from "./access.ts";
 import { agentRoutes } from "./agents.ts";
@@ -28,6 +30,7 @@ const ROUTES = [
   figureRoutes,
   erasureRoutes,
   webhookRoutes,
+  talkRoutes,
 ];
 
 const DEFAULT_PORT = 7325;
@@ -78,6 +81,8 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
     throw new ApiError(404, `There is no such ${method} route. /api/openapi.json lists them all.`);
   });
   app.removeContentTypeParser("text/plain");
+  // It comes before the guard, so that it closes the sockets that the guard refuses.
+  await app.register(websocket, { options: { maxPayload: MAX_BODY_BYTES } });
   guard(app, token, env);
 
   await app.register(swagger, {
