@@ -6,6 +6,7 @@ import { openStore } from "./desk.ts";
 import {
   carrierSettingsOf,
   type Environment,
+  retentionOf,
   serverSettingsOf,
   storageSettingsOf,
   twilioSettingsOf,
@@ -22,6 +23,17 @@ async function checkStore(dataDir: string, env: Environment): Promise<Outcome> {
   const detail = `Calls and tasks are stored in ${databaseUrl ? "PostgreSQL" : dataDir}`;
   if (!databaseUrl || secretKey) return { status: "ok", detail };
   return { status: "note", detail: `${detail}. Without SEALINE_SECRET_KEY, only one server can use a task's secrets.` };
+}
+
+async function checkRetention(env: Environment): Promise<Outcome> {
+  const { callDays, audioDays = callDays } = retentionOf(env);
+  if (audioDays === undefined)
+    return {
+      status: "note",
+      detail: "Recordings are kept for ever, at 58 MB an hour. SEALINE_KEEP_AUDIO_DAYS limits that.",
+    };
+  const audio = `Recordings are kept for ${Math.min(audioDays, callDays ?? Infinity)} days`;
+  return { status: "ok", detail: `${audio}, and calls and tasks for ${callDays ? `${callDays} days` : "ever"}.` };
 }
 
 async function checkRedis(env: Environment): Promise<Outcome> {
@@ -83,6 +95,8 @@ async function checkWebhooks(env: Environment): Promise<Outcome> {
 export function* checkServing(agents: readonly Agent[], dataDir: string, env: Environment): Iterable<Promise<Finding>> {
   const isSet = (...names: string[]) => names.some((name) => env[name]?.trim());
   yield finding("Database", () => checkStore(dataDir, env));
+  if (agents.some(({ recording }) => recording) || isSet("SEALINE_KEEP_AUDIO_DAYS", "SEALINE_KEEP_CALLS_DAYS"))
+    yield finding("Retention", () => checkRetention(env));
   if (isSet("REDIS_URL")) yield finding("Redis", () => checkRedis(env));
   yield finding("Twilio", () => checkTwilio(env));
   yield finding("Placing calls", () => checkPlacing(agents, env));

@@ -56,8 +56,8 @@ export class Reception {
   isOpen = false;
 
   readonly #route: (to: string) => Agent | undefined;
-  /** The calls that have no stream yet, by what gives up waiting for each, with their ids at the carrier. */
-  readonly #awaited = new Map<() => void, string>();
+  /** The calls that have no stream yet, by what gives up waiting for each. */
+  readonly #awaited = new Map<() => void, CallInfo>();
   #admitting = 0;
 
   constructor(
@@ -70,6 +70,11 @@ export class Reception {
   /** The calls that it has taken, whether or not their audio flows yet. */
   get busy(): number {
     return this.#admitting + this.#awaited.size + this.calls.size;
+  }
+
+  callIdOf(carrierId: string): string | undefined {
+    const known = [...this.#awaited.values(), ...[...this.calls].map(({ info }) => info)];
+    return known.find((info) => info.carrierId === carrierId)?.callId;
   }
 
   /** Another server, if that one should take the call. */
@@ -103,7 +108,8 @@ export class Reception {
 
   /** Frees the place of a callee who hung up before the stream opened. */
   report({ carrierId, status }: CarrierCall): void {
-    for (const [giveUp, awaited] of this.#awaited) if (awaited === carrierId && status === "completed") giveUp();
+    for (const [giveUp, awaited] of this.#awaited)
+      if (awaited.carrierId === carrierId && status === "completed") giveUp();
   }
 
   /** Ends every call, and resolves once their logs are stored. */
@@ -181,7 +187,7 @@ export class Reception {
       engagement?.end();
     };
     const cancel = this.parts.clock.after(STREAM_WAIT_MS, giveUp);
-    this.#awaited.set(giveUp, info.carrierId);
+    this.#awaited.set(giveUp, info);
     return {
       callId: info.callId,
       fallback: host.agent.fallback,

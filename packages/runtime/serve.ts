@@ -65,7 +65,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
   const agents = await allFiles(
     options.agents.map(async (agent) => (typeof agent === "string" ? loadAgent(agent) : agent)),
   );
-  const onProblem = (message: string) => logger?.warn(message);
+  const onProblem = (message: string, about = {}) => logger?.warn(about, message);
   const { desk, store, ledger, eraser, close } = await openDesk({ agents, dataDir, env, clock, onProblem });
   const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
 

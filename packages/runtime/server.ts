@@ -8,6 +8,7 @@ import type { Dialer, Routine } from "#dialer";
 import { type CarrierSettings, carriers, type Peers } from "#telephony";
 import type { Host } from "./host.ts";
 import { Reception, type ReceptionParts } from "./reception.ts";
+import { withCallIds } from "./records/logging.ts";
 import { heedStops } from "./records/upkeep.ts";
 
 const DRAIN_LOOK_MS = 50;
@@ -35,7 +36,7 @@ export class Server {
   private constructor(private readonly parts: ServerParts) {
     // A request's path holds a stream token, so it stays out of the log. Forwarded headers only name a URL to be signed.
     this.#app = Fastify({
-      loggerInstance: parts.logger,
+      loggerInstance: parts.logger && withCallIds(parts.logger, (carrierId) => this.#reception.callIdOf(carrierId)),
       logController: new LogController({ disableRequestLogging: true }),
       trustProxy: true,
       forceCloseConnections: true,

@@ -4,7 +4,7 @@ import type { Db } from "./database.ts";
 import { plain } from "./plain.ts";
 
 const HOUR_MS = 3_600_000;
-const HOURS_PER_QUERY = 200;
+const HOURS_PER_QUERY = 100;
 
 /** Sums over calls. Two tallies add up to the tally of their calls together. */
 export interface Tally {

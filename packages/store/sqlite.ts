@@ -1,16 +1,15 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { appendFile, mkdir, open, realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { setTimeout as delay } from "node:timers/promises";
 import { Kysely, SqliteDialect } from "kysely";
 import Sqlite from "libsql";
 import { causeOf } from "#core";
 import { type Database, type Db, migrate } from "./database.ts";
 import type { Tables } from "./schema.ts";
+import { emptyLog, wipeUnusedSpace } from "./sqlite-scrub.ts";
 import { statementsOf } from "./sqlite-statements.ts";
 
 const BUSY_MS = 2000;
-const SCRUB = { tries: 200, pauseMs: 50 };
 
 interface Connection {
   db: Db;
@@ -41,21 +40,6 @@ async function connect(path: string): Promise<Connection> {
   }
 }
 
-/** The write-ahead log keeps pages as they were before a deletion. It cannot be emptied while another process reads. */
-async function emptyLog(path: string, { db, file }: Connection): Promise<void> {
-  for (let tries = 0; tries < SCRUB.tries; tries++) {
-    const isEmpty = await db.connection().execute(async () => {
-      file.exec(`pragma busy_timeout = 0; pragma wal_checkpoint(truncate); pragma busy_timeout = ${BUSY_MS}`);
-      return statSync(`${path}-wal`).size === 0;
-    });
-    if (isEmpty) return;
-    await delay(SCRUB.pauseMs);
-  }
-  throw new Error(
-    `The rows are deleted, but ${path}-wal still holds them. Close the program that reads it, and repeat.`,
-  );
-}
-
 async function share(path: string): Promise<Database> {
   const connection = connections.get(path) ?? { opened: connect(path), users: 0 };
   connections.set(path, connection);
@@ -70,7 +54,10 @@ async function share(path: string): Promise<Database> {
       const log = await open(`${path}-wal`, "r+");
       await log.datasync().finally(() => log.close());
     },
-    scrub: () => emptyLog(path, { db, file }),
+    async scrub() {
+      await wipeUnusedSpace(db);
+      await emptyLog(db, file, path, BUSY_MS);
+    },
     async close() {
       if (--connection.users > 0) return;
       connections.delete(path);

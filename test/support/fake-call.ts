@@ -15,6 +15,7 @@ import { ENGLISH_REPLIES } from "#language";
 import { clipRecognizer, perceptionOf } from "#perception";
 import { Playback, scenarioSchema, scriptedModel } from "#simulator";
 import { modelThinker, withDeadlines } from "#thinker";
+import { keepCall } from "../../packages/runtime/records/keeping.ts";
 import { Ear, fakeDetector, fakeTranscriber, fakeVoice, Lexicon } from "./fake-speech.ts";
 
 const FRAME = 160;
@@ -54,6 +55,8 @@ function thinkerOf({ script = [{ say: "Very well." }], model, hasFallback = fals
 
 export function fakeCall(options = {}) {
   const { greeting = "Hello?", tools = {}, playbackLateMs = 0, markLateMs = 0, hasFallback = false } = options;
+  // `deliver` gives the frames that arrive as each one is spoken.
+  const { notice, store, deliver = (frame) => [frame] } = options;
   const clock = new VirtualClock(new Date(CALL_INFO.startedAt));
   const lexicon = new Lexicon();
   const ear = new Ear(lexicon);
@@ -69,8 +72,8 @@ export function fakeCall(options = {}) {
   };
 
   const playback = new Playback((name) => {
-    if (markLateMs === 0) queueMicrotask(() => call.marked(name));
-    else if (markLateMs < Infinity) clock.after(markLateMs, () => call.marked(name));
+    if (markLateMs === 0) queueMicrotask(() => events.marked(name));
+    else if (markLateMs < Infinity) clock.after(markLateMs, () => events.marked(name));
   });
   const arrive = (action) => (playbackLateMs > 0 ? clock.after(playbackLateMs, action) : action());
   let playing = new Float32Array();
@@ -97,6 +100,7 @@ export function fakeCall(options = {}) {
   const recognizer = options.recognizer?.(clock) ?? clipRecognizer(fakeTranscriber(lexicon, clock, seen.clips));
   const own = {
     greeting,
+    notice,
     firstThinker: "model",
     policyOf: ({ name }) => ({ readOnly: false, ...tools[name] }),
     hasFallback,
@@ -110,9 +114,8 @@ export function fakeCall(options = {}) {
   const errand = assignment && withoutSecrets(assignment.errand);
   const hasModel = Boolean(options.script ?? options.model ?? options.thinker);
   const rules = errand ? withErrand(own, errand, { hasModel, instructions: "" }) : own;
-  const call = new Call({ ...CALL_INFO, errand, ringBack: assignment?.ringBack }, rules, {
+  const parts = {
     assignment,
-    line,
     clock,
     perception: options.perception ?? perceptionOf({ detector: fakeDetector, recognizer }),
     voice: options.voice?.(lexicon, clock) ?? fakeVoice(lexicon, clock),
@@ -121,7 +124,6 @@ export function fakeCall(options = {}) {
       errand: options.errandThinker?.(clock, hasModel),
     },
     playoutLimits: options.playoutLimits,
-    sink: { append: (event) => seen.stored.push(event), flush: options.flush ?? (async () => {}) },
     tools: {
       async run({ name, args }, { signal, verified }) {
         seen.toolRuns.push({ name, args, verified, atMs: clock.nowMs() });
@@ -130,6 +132,12 @@ export function fakeCall(options = {}) {
         return { status: "ok", value: await run(args) };
       },
     },
+  };
+  const info = { ...CALL_INFO, errand, ringBack: assignment?.ringBack };
+  const onEvent = (event) => seen.stored.push(event);
+  const keeping = { callId: info.callId, agent: { recording: notice && { notice } }, clock, store, onEvent };
+  const { call, events } = keepCall({ ...keeping, consented: options.consented }, line, (line, { append, flush }) => {
+    return new Call(info, rules, { ...parts, line, sink: { append, flush: options.flush ?? flush } });
   });
 
   let toSay = new Float32Array();
@@ -142,7 +150,7 @@ export function fakeCall(options = {}) {
     frame.set(toSay.subarray(0, FRAME));
     toSay = toSay.subarray(FRAME);
     stopLine = clock.after(20, tick);
-    call.audio(frame);
+    for (const each of deliver(frame)) events.audio(each);
   };
   tick();
 

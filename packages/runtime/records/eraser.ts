@@ -89,7 +89,8 @@ export class Eraser {
     const tasks = await everyRow<{ id: string }>((last) => over.where("id", ">", last?.id ?? "").execute());
     const recordings = await this.#endedBetween(callsMs, audioMs, true);
     const calls = await this.#endedBetween(0, callsMs, false);
-    const erased = await this.#erase({ tasks, calls, recordings }, options);
+    const isNeeded = tasks.length + calls.length + recordings.length > 0;
+    const erased = await this.#erase({ tasks, calls, recordings }, isNeeded ? options : { dryRun: true });
     if (!options.dryRun) await deleteEmptyCampaigns(this.ledger, callsMs);
     return erased;
   }
@@ -130,7 +131,7 @@ export class Eraser {
       ...batchesOf(recordings).map((ids) => () => deleteAudio(db, ids)),
     ];
     for (const [index, step] of steps.entries()) {
-      if (signal?.aborted) break;
+      if (signal?.aborted) return erased;
       await step();
       onProgress?.((index + 1) / steps.length);
       await breathe();

@@ -13,3 +13,12 @@ export function logEvent(log: FastifyBaseLogger, event: CallEvent): void {
     log.info('Took a message. "sealine messages" shows it');
   if (event.type === "round_end" && event.error) log.error(`A reply failed: ${event.error}`);
 }
+
+/** A carrier's code knows a call only by the carrier's id. Its lines get ours too. */
+export function withCallIds(log: FastifyBaseLogger, callIdOf: (carrierId: string) => string | undefined) {
+  const addId = (fields: { carrierId?: string }) => {
+    const callId = fields.carrierId && callIdOf(fields.carrierId);
+    return callId ? { callId, ...fields } : fields;
+  };
+  return log.child({}, { formatters: { log: addId } });
+}

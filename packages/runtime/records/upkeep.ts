@@ -5,7 +5,7 @@ import type { Store } from "#store";
 import type { Eraser, Retention } from "./eraser.ts";
 
 const STOP_LOOK_MS = 500;
-const PRUNE_MS = 3_600_000;
+const PRUNE_MS = 6 * 3_600_000;
 
 /** Ends the calls that someone has stopped or deleted, through whichever server or command. */
 export function heedStops(store: Store, calls: ReadonlySet<Call>, log: FastifyBaseLogger): Routine {
@@ -22,7 +22,7 @@ export function heedStops(store: Store, calls: ReadonlySet<Call>, log: FastifyBa
   return new Routine(realClock(), look, (error) => log.error(`Cannot look for calls to hang up: ${causeOf(error)}`));
 }
 
-/** Deletes what is too old, now and each hour. It gives back what stops that. */
+/** Deletes what is too old, now and every six hours. It gives back what stops that. */
 export function keepPruned(eraser: Eraser, retention: Retention, log?: FastifyBaseLogger): () => Promise<void> {
   if (retention.audioDays === undefined && retention.callDays === undefined) return async () => {};
   const stopping = new AbortController();
