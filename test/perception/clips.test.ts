@@ -37,6 +37,21 @@ test("speech that adds no word to a clip's transcript is tried alone", async () 
   expect(result).toMatchObject({ text: "Hang on. Twelve River Road", settled: true });
 });
 
+test("digits with long pauses between them are recognised one by one", async () => {
+  const lengths = [];
+  const transcribe = async ({ length }) => ({ text: String(lengths.push(length)), confidence: 1 });
+  let latest;
+  const recognition = clipRecognizer({ transcribe }).open((result) => {
+    latest = result;
+  }, expect.unreachable);
+  recognition.steer({ expected: { kind: "digits" }, vocabulary: [], recent: [] });
+  for (let index = 0; index < 3 * 35; index++)
+    recognition.hear(new Float32Array(256), index % 35 < 10 ? "speech" : "silence");
+  await new Promise(setImmediate);
+  expect(latest.text).toBe("1 2 3");
+  expect(new Set(lengths).size).toBe(1);
+});
+
 test.each([
   [10, ""],
   [60, "You"],

@@ -25,6 +25,8 @@ const FIRST_PARTIAL = windowsIn(450);
 /** The cost of a clip grows with its length, so a long one is closed at a pause, and a very long one regardless. */
 const CLOSE = { after: windowsIn(4000), pause: windowsIn(350) };
 const CLOSE_LONG = { after: windowsIn(8000), pause: windowsIn(150) };
+/** Given digits with long pauses between them, the model counts on, or fills up a group of three. */
+const CLOSE_DIGITS = { after: 0, pause: windowsIn(450) };
 const MAX_CLIP = windowsIn(11_000);
 /** A cut in unbroken speech may fall inside a word, so the next clip hears this much of it again. */
 const OVERLAP = windowsIn(1600);
@@ -92,9 +94,10 @@ class ClipRecognition implements Recognition {
     if (activity === "speech") clip.speech++;
 
     const pause = clip.windows.length - clip.active;
+    const first = this.#context.expected.kind === "digits" && clip.speech > 0 ? CLOSE_DIGITS : CLOSE;
     if (clip.active === 0) this.#restart(clip);
     else if (clip.windows.length >= MAX_CLIP) this.#split(clip);
-    else if ([CLOSE, CLOSE_LONG].some((rule) => clip.active >= rule.after && pause >= rule.pause)) this.#close(clip);
+    else if ([first, CLOSE_LONG].some((rule) => clip.active >= rule.after && pause >= rule.pause)) this.#close(clip);
     else if (pause > TAIL + LEAD_IN) clip.windows.splice(clip.active + TAIL, 1);
     else if (activity === "speech" && clip.speech >= clip.nextPartial && !clip.job) this.#transcribe(clip, false);
   }
