@@ -135,6 +135,19 @@ describe("the bank", () => {
     ]);
   });
 
+  test.each([
+    ["My credit card?", "Yes, that's done. Is there anything else"],
+    ["And my debit card.", "I'll order a new debit card."],
+    ["I need another credit card.", "I'll order a new credit card."],
+    ["Wonderful, thanks so much.", "Goodbye."],
+    ["I think that's going to be it.", "Goodbye."],
+    ["Yes, thanks.", "How can I help you?"],
+    ["What are your hours? Thanks.", "Our branches are open"],
+    ["Purple monkey.", "Sorry, I didn't catch that. Is there anything else"],
+  ])("after an errand, %j", async (line, reply) => {
+    expect(await (await talkTo("examples/bank")).tell("I lost my credit card", "yes", line)).toContain(reply);
+  });
+
   test("a side question with its own slot returns to the errand", async () => {
     const call = await talkTo("examples/bank");
     const reply = await call.tell("I want to make a transfer", "I'd like to check my balance first", "checking");

@@ -34,6 +34,7 @@ test.each([
   ["3 Bay Road, Tampa, Florida, 33602-1234", "3 Bay Road, Tampa, Florida 33602-1234"],
   ["The address is 1500 Broadway, Denver, Colorado 80202", "1500 Broadway Denver, Colorado 80202"],
   ["8 Oak Lane, Macon, Georgia for 1201", "8 Oak Lane, Macon, Georgia 41201"],
+  ["Two, sorry, 27 Elm Road, Reno, Nevada 89501", "27 Elm Road, Reno, Nevada 89501"],
   ["I have no idea", undefined],
 ])("the address in %j", (text, value) => {
   expect(findValues(text, { kind: "address" }, { today: ANY_DAY, asked: true })[0]?.value).toBe(value);
@@ -72,6 +73,7 @@ test.each([
   [["four one five", "five five five", "oh one nine nine"], "I'll text the link to 415-555-0199."],
   [["415 555 019", "415 555 0199"], "I'll text the link to 415-555-0199."],
   [["415 555", "No, 650 555", "0199"], "I'll text the link to 650-555-0199."],
+  [["415 555", "zero one nine, bye"], "And the rest?"],
   [["415 555", "0199#"], "I'll text the link to 415-555-0199."],
 ])("a number in parts: %j", async (lines, reply) => {
   expect(await replyTo("I forgot my password", ...lines)).toContain(reply);

@@ -15,7 +15,7 @@ const MOVES: readonly (readonly [Move, RegExp])[] = [
   ["abandon", /\b(?:never ?mind|forget (?:it|that|about it)|start (?:over|again)|changed my mind)\b/],
   [
     "leave",
-    /\b(?:good ?bye|bye)$|\b(?:that(?:'s| is| was|'ll be| will be| would be) (?:all|it|everything)|nothing else|i'm (?:all )?(?:set|done))(?: (?:i|for|today|now|me|need|needed|thanks|thank|you|very|so|much))*$/,
+    /\b(?:good ?bye|bye)$|\b(?:that(?:'s| is| was|'ll be| will be| would be| should be)(?: (?:gonna|going to) be| about)? (?:all|it|everything)|nothing else|i'm (?:all )?(?:set|done))(?: (?:i|for|today|now|me|need|needed|thanks|thank|you|very|so|much))*$/,
   ],
 ];
 
@@ -30,6 +30,17 @@ const INQUIRY =
 /** Whether the caller wants to be told something, as opposed to having something done. */
 export function asksForInformation(text: string): boolean {
   return INQUIRY.test(text) && moveIn(text) === undefined;
+}
+
+const WANTS =
+  /\b(?:like|want|need|can|could|would|will you|how|what|when|where|why|but|actually|wait|also|another|again|more|same|too|second|other)\b/;
+
+/** Whether an answer to "anything else?" is only thanks or a farewell, whatever else was heard in it. */
+export function signsOff(text: string): boolean {
+  const words = plainWords(text);
+  if (/^(?:yes|yeah|yep)\b/.test(words)) return false;
+  const rest = words.replace(/\b(?:thanks|thank you|appreciate it|you too)(?: (?:very|so) much)?$/, "");
+  return rest !== words && !WANTS.test(rest);
 }
 
 /** Whether the caller opens by taking back something said earlier. */

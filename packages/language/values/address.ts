@@ -46,7 +46,10 @@ function readStreet(tokens: readonly Token[], at: number): { words: string[]; to
   // The first word is the name, as in "Court Street".
   const last = name.findIndex(({ word }, index) => index > 0 && isType(word));
   // "Two on the way" and "fifty dollars to drive there" are no streets.
-  if (last < 0 || name.slice(0, last).some(({ word }) => word.length > 1 && isFunctionWord(word))) return undefined;
+  const isNoName = ({ word }: Token) => word.length > 1 && isFunctionWord(word);
+  if (last < 0 || name.slice(0, last).some(isNoName)) return undefined;
+  // A number before the house's own is a false start.
+  if (name.slice(0, last - 1).some((_, index) => readDigits(name, index))) return undefined;
   const words = [house.value, ...name.slice(0, last).map(({ raw }) => raw), spelledOut(wordAt(name, last))];
   const to = house.to + last + 1;
   const kind = spelledOut(wordAt(tokens, to));

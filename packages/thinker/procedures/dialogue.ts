@@ -1,21 +1,27 @@
 import type { Procedure, View } from "#core";
 import {
   asksForInformation,
+  comparableWords,
   findValues,
   isBackchannel,
+  isFunctionWord,
   localTime,
   moveIn,
   progressOf,
   sayList,
+  signsOff,
+  spokenDigits,
   valueFromKeys,
 } from "#language";
 import { Filling } from "./filling.ts";
 import { PHRASES } from "./phrases.ts";
 import type { Memo, Reply } from "./reply.ts";
 import { type Repertoire, Runner } from "./runner.ts";
+import { Task } from "./task.ts";
 import type { Trigger } from "./triggers.ts";
 
 const MAX_MISSES = 3;
+const LEAD_IN = /^(?:yes|yeah|okay|it'?s|that'?s)$/;
 const MAX_EARLIER_CHARACTERS = 500;
 
 /** Works out what one turn means for the procedures, and replies to it. */
@@ -106,10 +112,12 @@ export class Dialogue {
     const other = trigger?.procedure === task?.procedure ? undefined : trigger;
     // "Yes, that's it" agrees with a read-back, and "I changed my mind, Friday" corrects one.
     const answersFirst = move === undefined || move === "abandon" || (move === "leave" && answer === true);
-    // On a phone line a lone "five" is often heard as "bye".
-    const mayBeMisheard = task?.asked !== undefined && misses === 0 && !said.text.trim().includes(" ");
+    // On a phone line "five" is often heard as "bye".
+    const mayBeMisheard =
+      task?.asked !== undefined && misses === 0 && (!said.text.trim().includes(" ") || spokenDigits(said.text) !== "");
 
     if (move === "person" || (pending === "person" && answer)) this.#runner.transfer();
+    else if (this.#echoesLastErrand()) this.#reassure();
     else if (other?.sure) this.#begin(other.procedure);
     else if (pending === "person" && answer === false) this.#resume();
     else if (task && this.#filling.closeAddress(task, answer)) return true;
@@ -121,6 +129,24 @@ export class Dialogue {
     else if (task) return false;
     else return this.#smallTalk(pending === "more", answer);
     return true;
+  }
+
+  /** Callers say their details once more to be sure. Only details with no other word count, and never a request. */
+  #echoesLastErrand(): boolean {
+    const { done } = this.reply.memo;
+    const procedure = this.repertoire.procedures.find(({ name }) => name === done?.procedure);
+    if (!done || !procedure || this.#runner.task) return false;
+    const task = new Task(procedure, done, {});
+    const slots = Object.keys(done.slots);
+    const details = new Set(comparableWords(task.say(slots.map((slot) => `{{${slot}}}`).join(", "))));
+    const words = comparableWords(this.view.said.text).filter((word) => !isFunctionWord(word) && !slots.includes(word));
+    return words.some((word) => details.has(word)) && words.every((word) => details.has(word) || LEAD_IN.test(word));
+  }
+
+  #reassure(): void {
+    this.reply.memo.done = undefined;
+    this.reply.say(PHRASES.alreadyDone);
+    this.#runner.run();
   }
 
   #yesOrNo(): boolean | undefined {
@@ -141,8 +167,7 @@ export class Dialogue {
 
   #smallTalk(askedForMore: boolean, answer: boolean | undefined): boolean {
     const { text } = this.view.said;
-    const onlyThanks = isBackchannel(text) && /\bthank/i.test(text) && !/^\W*y/i.test(text);
-    if (askedForMore && (answer === false || onlyThanks)) {
+    if (askedForMore && (answer === false || signsOff(text))) {
       this.#leave();
       return true;
     }
@@ -205,6 +230,9 @@ export class Dialogue {
       this.#leave(PHRASES.giveUp);
     } else if (this.#runner.task) {
       memo.pending = "nothing";
+      reply.say(isQuestion ? PHRASES.unknown : PHRASES.missed);
+      this.#runner.run();
+    } else if (misses === 1 && memo.pending === "more") {
       reply.say(isQuestion ? PHRASES.unknown : PHRASES.missed);
       this.#runner.run();
     } else {

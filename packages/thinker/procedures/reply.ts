@@ -14,6 +14,8 @@ export type Memo = {
   /** A question outside any procedure that awaits its answer, or `away` while the model has the call. */
   pending: "nothing" | "more" | "person" | "away";
   lastReply: string;
+  /** The procedure that has just changed something. */
+  done?: Progress;
   /** How many state-changing tools had run when the model was last handed the call. */
   changesAtHandover: number;
 };

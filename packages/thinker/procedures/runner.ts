@@ -32,6 +32,7 @@ export class Runner {
     const { memo } = this.reply;
     const changes = procedure.steps.some((step) => "run" in step && !this.repertoire.readOnlyTools.includes(step.run));
     const task = Task.begin(procedure, this.view.generation, memo.kept, this.view.call.vars);
+    memo.done = undefined;
     memo.tasks = [...(changes ? [] : memo.tasks.slice(0, 1)), task.progress];
     return task;
   }
@@ -79,6 +80,7 @@ export class Runner {
         return;
       }
     }
+    if (task.progress.settled > 0) reply.memo.done = task.progress;
     this.stop();
   }
 
