@@ -83,6 +83,11 @@ export class Inference {
     return { run } as RemoteOf<E>;
   }
 
+  /** How hard each pool of workers is pressed. */
+  strain(): ({ name: string } & Pool["strain"])[] {
+    return [...this.#pools].map(([name, pool]) => ({ name, ...pool.strain }));
+  }
+
   workerPids(): number[] {
     return [...this.#pools.values()].flatMap((pool) => pool.pids());
   }

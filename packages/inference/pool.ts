@@ -40,10 +40,16 @@ export class Pool {
   /** Deaths in a row of workers that were still loading. */
   #failedStarts = 0;
   #closedWith: Error | undefined;
+  #busyMs = 0;
 
   constructor(options: PoolOptions, onRestart: (cause: string) => void) {
     this.#options = options;
     this.#onRestart = onRestart;
+  }
+
+  /** `busyMs` is the time that its workers have spent on jobs, in all. */
+  get strain(): { workers: number; waiting: number; busyMs: number } {
+    return { workers: this.#workers.size, waiting: this.#queue.length, busyMs: this.#busyMs };
   }
 
   pids(): number[] {
@@ -137,9 +143,11 @@ export class Pool {
     const { id } = job.task.instance;
     const warm = worker.loaded.has(id);
     worker.busy = warm ? "working" : "loading";
+    const beganMs = performance.now();
     const outcome = await worker.process
       .perform(job.task, warm ? this.#options.hangMs : LOAD_HANG_MS, job.signal)
       .catch((error: unknown) => ({ error: `its input cannot be sent (${error})` }));
+    if (warm) this.#busyMs += performance.now() - beganMs;
     if ("death" in outcome) {
       this.#retry(job, outcome.death);
     } else {

@@ -38,6 +38,8 @@ export interface Service {
   eraser: Eraser;
   /** Takes a call that came by no carrier, for the agent of that name. */
   answer: Server["answer"];
+  /** In Prometheus's text format. */
+  metrics(): Promise<string>;
   /** Why it places no calls, if it does not. */
   cannotDial?: string;
   /** Has a temporary service work on this task or campaign. */
@@ -57,7 +59,7 @@ function carrierOf(settings: TwilioSettings, clock: Clock): { carrier?: Carrier;
 /** Answers and places calls until it is closed. It resolves once the models are warm. */
 export async function serve(options: ServeOptions): Promise<Service> {
   const { port = 8080, host = "0.0.0.0", dataDir = ".sealine", env = process.env, clock = realClock() } = options;
-  const { logger, onEvent, onProgress, send, temporary } = options;
+  const { logger, onProgress, send, temporary } = options;
   const settings = carrierSettingsOf(env);
   const { serverUrl, ...limits } = serverSettingsOf(env);
   const retention = retentionOf(env);
@@ -71,7 +73,13 @@ export async function serve(options: ServeOptions): Promise<Service> {
 
   const onRestart = (worker: string, cause: string) => logger?.warn({ worker }, `Replaced a model worker: ${cause}`);
   const speech = options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(env), onProgress, onRestart });
-  const release = () => Promise.all([options.speech ? undefined : speech.close(), close()]);
+  const { startTelemetry } = await import("./telemetry/telemetry.ts");
+  const telemetry = await startTelemetry({ agents, inference: speech.inference, onProblem });
+  const onEvent: ServerParts["onEvent"] = (event, callId) => {
+    telemetry.observe(event, callId);
+    options.onEvent?.(event, callId);
+  };
+  const release = () => Promise.all([options.speech ? undefined : speech.close(), close(), telemetry.close()]);
   const onVoiceFallback = (cause: string) => logger?.warn(`The embedded voice took over: ${cause}`);
   const onRecognizerFallback = (cause: string) => logger?.warn(`The embedded recogniser took over: ${cause}`);
   const hostOf: ServerParts["hostOf"] = (agent) =>
@@ -90,6 +98,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
       store,
       eraser,
       answer: server.answer,
+      metrics: telemetry.metrics,
       cannotDial,
       dial: (id) => dialer.dial(id),
       async close(drainMs) {

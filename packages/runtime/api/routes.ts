@@ -14,6 +14,7 @@ export interface ApiParts {
   eraser: Eraser;
   /** Takes a call that came by no carrier. */
   answer: Service["answer"];
+  metrics: Service["metrics"];
   /** Why this server places no calls, if it does not. */
   cannotDial?: string;
 }

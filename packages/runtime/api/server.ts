@@ -97,6 +97,9 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
   for (const routes of ROUTES) await app.register(routes, { ...parts, prefix: "/api" });
   passRoute(app, token);
   await app.register(consoleFiles);
+  app.get("/metrics", { schema: { hide: true } }, async (_, reply) =>
+    reply.type("text/plain; version=0.0.4; charset=utf-8").send(await parts.metrics()),
+  );
   app.get("/api/openapi.json", { schema: { hide: true } }, () => app.swagger());
 
   await app.listen({ host, port: port ?? DEFAULT_PORT }).catch((error: NodeJS.ErrnoException) => {
