@@ -18,6 +18,7 @@ export * from "./errand.ts";
 export * from "./events.ts";
 export { field } from "./fields.ts";
 export * from "./history.ts";
+export { replyStartsInMs } from "./loop/listening.ts";
 export * from "./loop/rules.ts";
 export { percentile } from "./percentile.ts";
 export { DEFAULT_PLAYOUT_LIMITS } from "./playout.ts";

@@ -27,10 +27,14 @@ function mayThink({ state, rules }: Step): boolean {
   return (state.driver ?? rules.firstThinker) === "model" && state.wastedStarts < MAX_WASTED_STARTS;
 }
 
+/** How long after a pause is reported its reply starts, if the turn would end `waitMs` after that. */
+export function replyStartsInMs(waitMs: number, thinks: boolean): number {
+  return Math.max(0, Math.min(waitMs - REPLY_LEAD_MS, LATEST_START_MS[thinks ? "thinking" : "plain"]));
+}
+
 function isPauseRipe(step: Step): boolean {
   const { floor, pause } = step.state.caller;
-  const latestMs = LATEST_START_MS[mayThink(step) ? "thinking" : "plain"];
-  return floor === "paused" && step.due(pause.atMs + Math.min(pause.waitMs - REPLY_LEAD_MS, latestMs));
+  return floor === "paused" && step.due(pause.atMs + replyStartsInMs(pause.waitMs, mayThink(step)));
 }
 
 function shouldThinkAhead(step: Step, wordCount: number): boolean {

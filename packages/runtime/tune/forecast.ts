@@ -1,0 +1,42 @@
+import { replyStartsInMs, type Stage, type Waterfall } from "#core";
+import { DEFAULT_TURN_LIMITS, WINDOW_MS } from "#perception";
+import { timeIn } from "./blame.ts";
+import { mean, median, sum } from "./statistics.ts";
+
+const MODEL_STAGES: Stage[] = ["firstToken", "thought", "firstClause"];
+const REPLY_STAGES: Stage[] = [...MODEL_STAGES, "tools", "synthesis"];
+
+export const modelMs = (turn: Waterfall) => sum(MODEL_STAGES.map((stage) => timeIn(turn, stage)));
+
+/** What would come of waiting so long in a pause. */
+export type Forecast = (waitMs: number) => {
+  /** The mean delay, if the turn is over. */
+  delayMs: number;
+  /** When the agent would usually begin to speak, if it is not. */
+  speaksAfterMs: number;
+};
+
+/** A shorter wait gains nothing once the work takes longer, so forecasts rest on work that was timed. */
+export function forecastFrom(turns: readonly Waterfall[]): Forecast {
+  const spoken = turns.flatMap((turn) => {
+    const words = [...turn.path, ...turn.hidden].find(({ stage }) => stage === "recognition");
+    return {
+      wordsMs: words ? words.toMs - turn.speechEndMs : DEFAULT_TURN_LIMITS.pauseMs,
+      replyMs: sum(REPLY_STAGES.map((stage) => timeIn(turn, stage))),
+      carrierMs: turn.stages.carrier,
+    };
+  });
+  const thinks = turns.some((turn) => timeIn(turn, "firstToken") > 0 && timeIn(turn, "thought") > 0);
+  const carrierMs = mean(spoken.map((turn) => turn.carrierMs));
+  const known = new Map<number, ReturnType<Forecast>>();
+  return (waitMs) => {
+    if (!known.has(waitMs)) {
+      const overMs = Math.ceil(waitMs / WINDOW_MS) * WINDOW_MS;
+      const sendsMs = spoken.map(({ wordsMs, replyMs }) =>
+        Math.max(overMs, wordsMs + replyStartsInMs(waitMs - wordsMs, thinks) + replyMs),
+      );
+      known.set(waitMs, { delayMs: mean(sendsMs) + carrierMs, speaksAfterMs: median(sendsMs) });
+    }
+    return known.get(waitMs) as ReturnType<Forecast>;
+  };
+}
