@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { routeSchema } from "#core";
 
 /** The parts of a card, with their headings, in the order of its file. */
 export const SECTIONS = {
@@ -63,6 +64,7 @@ export const cardView = z.object({
   file: z.string().describe("Its path within the folder of cards."),
   statistics,
   prices: priceRange.nullable(),
+  route: routeSchema.nullable(),
   lines: z.array(cardLine),
 });
 

@@ -12,11 +12,11 @@ export const LEARNING = `
 
   create table cards (
     id text primary key, agent text not null, company text, name text, tally text, corrections text,
-    behind integer not null, folded double precision not null, revision double precision not null
+    listed integer not null, behind integer not null, folded double precision not null, revision double precision not null
   );
   create index cards_by_company on cards (agent, company);
-  create index cards_by_revision on cards (agent, revision);
-  create index cards_behind on cards (agent) where behind = 1;
+  create index cards_by_revision on cards (agent, listed, revision);
+  create index cards_behind on cards (agent, behind);
 
   create table lessons (
     card_id text not null references cards (id), revision double precision not null,
@@ -58,12 +58,14 @@ export interface LearningTables {
     tally: string | null;
     /** JSON: what its owner has added, struck out and approved. */
     corrections: string | null;
+    /** Its calls are only counted, and it has no file, until the number shows itself to be a business's. */
+    listed: 0 | 1;
     /** Whether its tally lacks lessons. */
     behind: 0 | 1;
     folded: number;
     revision: number;
   };
-  /** What each call adds to its card, as JSON with no personal data. A row never changes. */
+  /** What each call adds to its card, as JSON. A row never changes. */
   lessons: { card_id: string; revision: number; call_id: string; lesson: string };
   /** Where each agent's cards were last written, for a command that is given no agent. */
   card_folders: { agent: string; folder: string };

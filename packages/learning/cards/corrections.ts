@@ -1,0 +1,43 @@
+import { idOf, type Line, priceIn } from "./lines.ts";
+
+/** What a card's owner has changed. It is kept apart from what calls taught, and laid over that. */
+export interface Corrections {
+  added: Line[];
+  /** The ids of learned lines. */
+  struck: string[];
+  approved: string[];
+}
+
+export interface Change {
+  add: readonly Line[];
+  remove: readonly string[];
+  approve: readonly string[];
+}
+
+export const UNCORRECTED: Corrections = { added: [], struck: [], approved: [] };
+
+/** A request about cards that cannot be met, and has changed nothing. */
+export class CardError extends Error {
+  constructor(
+    readonly kind: "invalid" | "not_found",
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export function problemWith({ section, text }: Line): string | undefined {
+  return section === "price" && priceIn(text) === undefined ? `"${text}" is no price. Write a sum, such as $80.` : undefined;
+}
+
+/** Making the same change twice is the same as making it once. */
+export function corrected({ added, struck, approved }: Corrections, { add, remove, approve }: Change): Corrections {
+  const wanted = [...add.map(idOf), ...approve];
+  const own = new Map([...added, ...add].map((line) => [idOf(line), line]));
+  for (const id of remove) own.delete(id);
+  return {
+    added: [...own.values()],
+    struck: [...new Set([...struck.filter((id) => !wanted.includes(id)), ...remove])],
+    approved: [...new Set([...approved, ...approve])].filter((id) => !remove.includes(id)),
+  };
+}

@@ -1,0 +1,113 @@
+import { keywordsOf, type Likeness, purposeOf } from "#core";
+import { plainWords } from "#language";
+import { isSlight } from "./everyday-words.ts";
+
+/** What a goal asks to be done. The first that a goal names counts, and of two in one place the earlier here. */
+const KINDS = {
+  reschedule:
+    /\b(?:reschedul\w+|rebook\w*|postpon\w+|push back|(?:move|change|shift|switch)(?= (?:\S+ ){0,4}(?:appointment|booking|reservation|visit|date|time|day|delivery)\b))\b/,
+  lower:
+    /\b(?:lower\w*|reduc\w+|cheaper|discount\w*|negotiat\w+|cut|haggle|save money|pay less|better (?:deal|price|rate)|(?:bring|get|talk)(?= (?:\S+ ){1,4}down\b))\b/,
+  cancel: /\b(?:cancel\w*|terminat\w+|close|closing|end|stop|discontinue|unsubscribe|disconnect|quit|call off|get rid)\b/,
+  refund: /\b(?:refund\w*|reimburs\w+|money back|disput\w+|contest|waive\w*|reverse\w*|compensation|overcharg\w+)\b/,
+  price: /\b(?:how much|quotes?|estimate|prices?|costs?|what (?:they|it|you) (?:would )?charges?)\b/,
+  track: /\b(?:track\w*|status|where(?= (?:\S+ ){0,3}is\b)|chase|follow up|check on)\b/,
+  book: /\b(?:book|reserve|schedule|arrange|(?:make|get|set up)(?= (?:\S+ ){0,3}(?:appointment|booking|reservation)\b))\b/,
+  pay: /\b(?:pay|settle|make a payment)\b/,
+  renew: /\b(?:renew\w*|extend|refill\w*)\b/,
+  replace: /\b(?:replace\w*|reissue|exchange)\b/,
+  return: /\b(?:return|send back)\b/,
+  order: /\b(?:(?<!\b(?:my|the|our|an) )order|buy|purchase|sign up|subscribe|open(?= an? ))\b/,
+  upgrade: /\bupgrade\b/,
+  downgrade: /\bdowngrade\b/,
+  add: /\badd\b/,
+  remove: /\b(?:remove|delete)\b/,
+  change: /\b(?:change|update|switch|correct|amend|move)\b/,
+  report: /\b(?:report|fix\w*|repair\w*|complain\w*|not working|broken)\b/,
+  tell: /\b(?:tell|remind|inform|notify|invite)\b/,
+};
+
+export type ErrandKind = keyof typeof KINDS | "ask" | "other";
+
+/** An errand without its particulars: what is to be done, and to what. */
+export interface Topic {
+  kind: ErrandKind;
+  /** Words of the goal, which may be private. */
+  object: string[];
+}
+
+const LEAD_IN = /^(?:please |(?:i|we)(?:'d| would)? (?:want|need|like) (?:you )?to |call (?:\S+ ){0,4}?(?:and|to) )+/;
+/** Asking what a cancellation involves is no cancellation. */
+const QUESTION =
+  /^(?:(?:ask|find out|check|see|enquire|inquire|confirm)(?: them)? (?:if|whether|what|when|where|which|how|about)|what|when|where|which|how|do|does|is|are)\b/;
+const ASKABLE: readonly string[] = ["lower", "price", "track"];
+/** After the object, these open its particulars. */
+const PARTICULARS =
+  /^(?:for|on|at|to|from|by|with|because|since|as|so|that|which|and|but|before|after|until|next|this|i|i'm)$/;
+/** What a company sells, by whichever name. */
+const SERVICE = /^(?:account|bill|contract|cost|deal|invoice|member|payment|plan|price|rate|service|subscription)$/;
+const VISIT = /^(?:appointment|booking|reservation|visit|slot)$/;
+const MAX_OBJECT_WORDS = 4;
+/** MiniLM puts two names for one thing above about this, and different things below it. */
+const SAME_OBJECT = 0.63;
+
+function objectOf(words: string): string[] {
+  const object: string[] = [];
+  for (const word of words.split(" ")) {
+    const isNamed = object.some((each) => !SERVICE.test(each) && !VISIT.test(each));
+    if (PARTICULARS.test(word) && (isNamed || (object.length > 0 && !/^(?:for|on|with)$/.test(word)))) break;
+    if (!word.endsWith("'s")) object.push(...keywordsOf(word).filter((each) => !isSlight(each) && !/\d/.test(each)));
+  }
+  return [...new Set(object)].slice(0, MAX_OBJECT_WORDS);
+}
+
+export function topicOf(goal: string): Topic {
+  const clauses = purposeOf(goal)
+    .split(/[.;?!](?: |$)|, /)
+    .map((clause) => plainWords(clause).replace(LEAD_IN, ""));
+  for (const clause of clauses) {
+    const isQuestion = QUESTION.test(clause);
+    const [named] = Object.entries(KINDS)
+      .flatMap(([kind, pattern]) => (pattern.test(clause) ? { kind, pattern, at: clause.search(pattern) } : []))
+      .filter(({ kind }) => !isQuestion || ASKABLE.includes(kind))
+      .sort((a, b) => a.at - b.at);
+    if (named) return { kind: named.kind as ErrandKind, object: objectOf(clause.replace(named.pattern, "")) };
+    if (isQuestion) return { kind: "ask", object: objectOf(clause.replace(QUESTION, "")) };
+  }
+  return { kind: "other", object: objectOf(clauses.join(" and ")) };
+}
+
+/** Its kind, and as much of its object as may be shown. */
+export function titleOf({ kind, object }: Topic, isPublic: (keyword: string) => boolean): string {
+  const shown = object.filter(isPublic).join(" ");
+  return `${kind.charAt(0).toUpperCase()}${kind.slice(1)}${shown && `: ${shown}`}`;
+}
+
+const namesIn = ({ object }: Topic) => object.filter((word) => !SERVICE.test(word) && !VISIT.test(word));
+const classOf = ({ object }: Topic) => [SERVICE, VISIT].findIndex((words) => object.some((word) => words.test(word)));
+
+/** From 0 to 1, if words alone can tell. "My bill" is "my water bill", but "my account" is not "my appointment". */
+function plainLikeness(a: Topic, b: Topic): number | undefined {
+  const [shorter = [], longer = []] = [namesIn(a), namesIn(b)].sort((one, other) => one.length - other.length);
+  const classes = [classOf(a), classOf(b)];
+  if (a.kind !== b.kind || (!classes.includes(-1) && classes[0] !== classes[1])) return 0;
+  if (!shorter.every((word) => longer.includes(word))) return undefined;
+  if (shorter.length === longer.length) return 1;
+  const isImplied = classes[0] === classes[1] ? classes[0] !== -1 : ["lower", "pay", "book"].includes(a.kind);
+  return shorter.length > 0 || isImplied || (a.kind === "lower" && longer.length > 0) ? SAME_OBJECT : 0;
+}
+
+/** Of the errands that a company has cards for, the one that is the same as this. */
+export async function sameErrand<Known extends { topic: Topic }>(
+  topic: Topic,
+  known: readonly Known[],
+  likeness: Likeness,
+): Promise<Known | undefined> {
+  const scores = new Map(known.map((each) => [each, plainLikeness(topic, each.topic)]));
+  const unsettled = [...scores.values()].includes(1) ? [] : known.filter((each) => scores.get(each) === undefined);
+  const texts = unsettled.map((each) => namesIn(each.topic).join(" "));
+  const meant = await likeness([namesIn(topic).join(" ")], texts);
+  for (const [index, each] of unsettled.entries()) scores.set(each, meant[index]);
+  const scoreOf = (each: Known) => scores.get(each) ?? 0;
+  return known.filter((each) => scoreOf(each) >= SAME_OBJECT).sort((a, b) => scoreOf(b) - scoreOf(a))[0];
+}

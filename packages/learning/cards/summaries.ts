@@ -1,0 +1,82 @@
+import { keywordsOf } from "#core";
+import { type FullCard, holding, median, statisticsOf } from "./card.ts";
+import { titleOf } from "./errands.ts";
+import type { Card, CardSummary, Statistics } from "./views.ts";
+
+/** What companies share is told in these words only, and never in one company's. */
+const COMMON_ASKS = [
+  "account number",
+  "address",
+  "booking reference",
+  "date of birth",
+  "email",
+  "last four digits of the card",
+  "member number",
+  "name",
+  "order number",
+  "phone number",
+  "policy number",
+  "zip code",
+];
+/** With fewer, one company could set the median. */
+const MIN_COMPANIES = 3;
+
+function together(cards: readonly Card[]): Statistics {
+  const sum = { outcomes: {} as Statistics["outcomes"], durationMs: 0, holdMs: 0, lastCallAt: "" };
+  for (const { calls, outcomes, meanDurationMs, meanHoldMs, lastCallAt } of cards.map((card) => card.statistics)) {
+    for (const [status, count] of Object.entries(outcomes)) sum.outcomes[status] = (sum.outcomes[status] ?? 0) + count;
+    sum.durationMs += calls * (meanDurationMs ?? 0);
+    sum.holdMs += calls * (meanHoldMs ?? 0);
+    if (lastCallAt && lastCallAt > sum.lastCallAt) sum.lastCallAt = lastCallAt;
+  }
+  return statisticsOf({ ...sum, lastCallAt: sum.lastCallAt || undefined });
+}
+
+function summaryOf(cards: readonly Card[]) {
+  const listed = cards.map(({ id, company, errand, statistics }) => ({ id, company, errand, statistics }));
+  return { agent: cards[0]?.agent ?? "", statistics: together(cards), cards: listed };
+}
+
+const keyOf = (ask: string) => keywordsOf(ask).join(" ");
+const asksOf = (cards: readonly Card[]) => cards.flatMap((card) => holding(card, "asks").map(({ text }) => text));
+
+export function groupsOf<Key>(all: readonly FullCard[], keyOf: (card: FullCard) => Key): Map<Key, Card[]> {
+  const groups = new Map<Key, Card[]>();
+  for (const each of all.filter(({ card }) => card.company)) {
+    const group = groups.get(keyOf(each)) ?? [];
+    group.push(each.card);
+    groups.set(keyOf(each), group);
+  }
+  return groups;
+}
+
+export function companySummary(company: string, cards: readonly Card[]): CardSummary {
+  const asks = [...new Map(asksOf(cards).map((ask) => [keyOf(ask), ask])).values()];
+  return { ...summaryOf(cards), of: "company", title: company, file: `${company}/summary.md`, prices: null, asks };
+}
+
+/** Each company has one vote, however often it was called. */
+export function errandSummary(kind: FullCard["kind"], all: readonly FullCard[]): CardSummary {
+  const companies = [...groupsOf(all, ({ card }) => card.company).values()];
+  const votes = companies.map((cards) => asksOf(cards).map(keyOf));
+  const needed = Math.max(2, companies.length / 2);
+  const asks = COMMON_ASKS.filter((ask) => votes.filter((asked) => asked.includes(keyOf(ask))).length >= needed);
+  const usuals = companies.flatMap((cards) => median(cards.flatMap(({ prices }) => prices?.usual ?? [])) ?? []);
+  // The highest and the lowest are each one company's word.
+  const middle = usuals.sort((a, b) => a - b).slice(1, -1);
+  const [lowest = 0, usual = 0, highest = 0] = [middle[0], median(middle), middle.at(-1)];
+  return {
+    ...summaryOf(companies.flat()),
+    ...{ of: "errand", title: titleOf({ kind, object: [] }, () => true), file: `errands/${kind}.md`, asks },
+    prices: usuals.length >= MIN_COMPANIES ? { count: usuals.length, lowest, usual, highest } : null,
+  };
+}
+
+export function summariesOf(all: readonly FullCard[]): CardSummary[] {
+  const companies = groupsOf(all, ({ card }) => card.company ?? "");
+  const kinds = [...groupsOf(all, ({ kind }) => kind).keys()];
+  return [
+    ...[...companies].map(([company, cards]) => companySummary(company, cards)),
+    ...kinds.map((kind) => errandSummary(kind, all.filter((card) => card.kind === kind))),
+  ];
+}
