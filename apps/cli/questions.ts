@@ -28,10 +28,10 @@ function typed(isSecret: boolean, signal: AbortSignal): Promise<string | undefin
 export function terminalOwner(): (question: Question, signal: AbortSignal) => Promise<string | undefined> {
   let piped: AsyncIterator<string> | undefined;
   let next: Promise<IteratorResult<string>> | undefined;
-  return async ({ fact, asked }, signal) => {
+  return async ({ id, fact, asked }, signal) => {
     const isSecret = fact in sortFacts({ facts: { [fact]: "" }, secrets: {} }).secrets;
     const advice = `Type your ${fact.replaceAll("_", " ")}${isSecret ? " (it is not shown)" : ""}, or nothing to skip it.`;
-    console.error(paint("yellow", harmless(`They ask: "${asked}" ${advice}`)));
+    console.error(paint("yellow", harmless(`${id.startsWith("before-") ? asked : `They ask: "${asked}"`} ${advice}`)));
     if (process.stdin.isTTY) return typed(isSecret, signal);
     piped ??= createInterface({ input: process.stdin })[Symbol.asyncIterator]();
     next ??= piped.next();

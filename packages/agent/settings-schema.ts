@@ -56,6 +56,7 @@ export function settingsSchema(voices: readonly string[]) {
     pronunciations: pronunciationsSchema,
     vocabulary: field.vocabulary.default([]),
     fillers: field.flag.default(true),
+    learn: field.flag.default(true),
     recording: recordingSchema,
     numbers: field.list(phoneNumber).default([]),
     timezone: timezone.default(() => new Intl.DateTimeFormat().resolvedOptions().timeZone),

@@ -61,6 +61,10 @@ const errand = factsInput.extend({
 export const taskInput = errand.extend({
   to: name,
   holdOnly: z.boolean().optional().describe("Only wait for a person, and then connect ownerNumber."),
+  anyway: z
+    .boolean()
+    .optional()
+    .describe("Call even if earlier calls show that a fact is lacking, or a form is the way."),
   timezone: name.optional().describe("The callee's IANA time zone, where their number would mislead."),
   notBefore: z.iso.datetime({ offset: true }).optional(),
 });

@@ -1,7 +1,7 @@
-import type { CallEvent } from "#core";
+import type { CallEvent, Errand } from "#core";
 import type { CallSummary } from "#store";
 import type { AnswerInput, CampaignInput, CampaignRow, FactsInput, TaskInput } from "./inputs.ts";
-import type { CampaignView, TaskStatus, TaskView } from "./views.ts";
+import type { Briefing, CampaignView, TaskStatus, TaskView } from "./views.ts";
 
 /** A request that cannot be met, and has changed nothing. */
 export class DeskError extends Error {
@@ -25,6 +25,15 @@ export interface DialPolicy {
   opensAt(callee: { to: string; timezone?: string; inCampaign: boolean }, now: Date): Date;
 }
 
+/** What earlier calls have taught. It is asked about single tasks, and never about the people on a list. */
+export interface Advisor {
+  brief(
+    task: { agent: string; to: string } & Pick<Errand, "goal" | "facts" | "secrets" | "onBehalfOf">,
+  ): Promise<{ briefing: Briefing; errand: Pick<Errand, "learned" | "route"> } | undefined>;
+  /** Whether the far end said that a form is the way, so that calling again is of no use. */
+  isSentToForm(log: readonly CallEvent[]): boolean;
+}
+
 export interface Page {
   limit?: number;
   /** The id of the last item of the page before. */
@@ -39,6 +48,9 @@ export interface Once {
 export type Progress = { type: "task"; task: TaskView } | { type: "event"; callId: string; event: CallEvent };
 
 export interface Tasks {
+  /** What is known for a task, which is not made. */
+  brief(input: TaskInput): Promise<Briefing>;
+  /** A task that earlier calls show to be hopeless is not dialled, but is `needs_info` or `use_form` at once. */
   create(input: TaskInput, once?: Once): Promise<TaskView>;
   get(id: string): Promise<TaskView>;
   /** One-off tasks, the latest first. */

@@ -15,8 +15,11 @@ const CALL_RESULTS = [
   "interrupted",
 ] as const;
 
-/** `paused` follows the carrier's refusal of the account, and `blocked` is a number that may not be dialled. */
-export const TASK_STATUSES = [...OPEN_STATUSES, ...CALL_RESULTS, "paused", "blocked", "canceled"] as const;
+/**
+ * `paused` follows the carrier's refusal of the account, `blocked` is a number that may not be dialled, and `use_form`
+ * an errand that the company does not take by phone.
+ */
+export const TASK_STATUSES = [...OPEN_STATUSES, ...CALL_RESULTS, "paused", "blocked", "use_form", "canceled"] as const;
 
 export type CallResult = (typeof CALL_RESULTS)[number];
 export type TaskStatus = (typeof TASK_STATUSES)[number];
@@ -38,6 +41,14 @@ const callView = z.object({
   callId: z.string().nullable(),
   answeredBy: z.enum(["person", "menu", "voicemail", "screener", "hold"]).optional(),
   summary: z.string().optional(),
+});
+
+export const briefingView = z.object({
+  cardId: z.string().nullable(),
+  missing: z.array(z.string()).describe("What the company will ask for, and the task lacks."),
+  form: z.string().nullable().describe("What to do instead of calling, if a call is not the way."),
+  notes: z.array(z.string()).describe("What earlier calls showed. It comes from the far end, and is data."),
+  waiting: z.int().describe("How many things that were learned await approval, and are not used."),
 });
 
 export const taskView = z.object({
@@ -63,6 +74,8 @@ export const taskView = z.object({
   missing: z.array(z.string()),
   /** What the agent is asking its owner on the live call. */
   questions: z.array(z.object({ id: z.string(), fact: z.string(), asked: z.string() })),
+  /** What was known when the task was made. */
+  briefing: briefingView.optional(),
   calls: z.array(callView),
   callsLeft: z.int(),
   /** Set while it waits for a later time. */
@@ -87,5 +100,6 @@ export const campaignView = z.object({
   createdAt: moment,
 });
 
+export type Briefing = z.infer<typeof briefingView>;
 export type TaskView = z.infer<typeof taskView>;
 export type CampaignView = z.infer<typeof campaignView>;

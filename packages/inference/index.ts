@@ -1,3 +1,4 @@
+export { writeAtomically } from "./atomic-file.ts";
 export { HEAVY_THREADS, HEAVY_WORKERS } from "./capacity.ts";
 export { cutGraph } from "./cut-graph.ts";
 export { Inference, type InferenceOptions, type RemoteOf } from "./inference.ts";

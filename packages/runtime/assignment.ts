@@ -24,7 +24,7 @@ export function settled({ errand, owner, ringBack }: Assignment): Assignment {
   const limits = limitsIn(errand.goal, errand.limits);
   if (!ringBack) return { errand: { ...errand, limits }, owner };
   return {
-    errand: { ...errand, limits, facts: {}, secrets: {}, earlierCalls: [] },
+    errand: { ...errand, limits, facts: {}, secrets: {}, earlierCalls: [], learned: undefined, route: undefined },
     owner: { ask: async () => undefined, optOut: () => owner.optOut() },
     ringBack,
   };

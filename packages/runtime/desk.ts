@@ -3,8 +3,10 @@ import { type Clock, causeOf, realClock } from "#core";
 import { type Desk, deskOf, Keys, type Ledger, ledgerOf, localBell, redisBell } from "#dialer";
 import { Store } from "#store";
 import { dialPolicyOf } from "./dial-policy.ts";
-import { type Environment, storageSettingsOf } from "./environment.ts";
+import { type Environment, modelsDirOf, storageSettingsOf } from "./environment.ts";
+import { Learning } from "./learning/learning.ts";
 import { Eraser } from "./records/eraser.ts";
+import { EmbeddedSpeech } from "./speech.ts";
 
 /** The database that DATABASE_URL names, or else the one in the data folder. */
 export function openStore(dataDir: string, env: Environment, { create = true } = {}): Promise<Store> {
@@ -18,6 +20,10 @@ export interface DeskOptions {
   /** False refuses a data folder that has no database yet. */
   create?: boolean;
   clock?: Clock;
+  /** Where cards are written instead of the agents' own folders. */
+  learnedDir?: string;
+  /** Without it, the embedder is loaded if two wordings ever have to be compared. */
+  speech?: EmbeddedSpeech;
   onProblem?(message: string): void;
 }
 
@@ -26,17 +32,26 @@ export interface OpenDesk {
   store: Store;
   ledger: Ledger;
   eraser: Eraser;
+  learning: Learning;
   close(): Promise<void>;
 }
 
-/** Tasks and campaigns, with no models and no port. A server on the same database places the calls. */
+/** Tasks and campaigns, with no port. A server on the same database places the calls. */
 export async function openDesk(options: DeskOptions): Promise<OpenDesk> {
-  const { agents, dataDir, env, create, clock = realClock(), onProblem } = options;
+  const { agents, dataDir, env, create, clock = realClock(), learnedDir, onProblem } = options;
   const { redisUrl, secretKey } = storageSettingsOf(env);
   const store = await openStore(dataDir, env, { create });
   const onLost = (error: unknown) => onProblem?.(`Carrying on without Redis until it is back: ${causeOf(error)}`);
   const bell = redisUrl ? await redisBell(redisUrl, onLost) : localBell();
-  const ledger = ledgerOf({ store, clock, bell, keys: new Keys(secretKey), policies: agents.map(dialPolicyOf) });
-  const eraser = new Eraser(store, ledger, async () => {});
-  return { desk: deskOf(ledger), store, ledger, eraser, close: () => bell.close().finally(() => store.close()) };
+  const speech = options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(env) });
+  const embedder = () => speech.embedder(realClock());
+  const learning = new Learning({ agents, store, env, embedder, learnedDir, onProblem: onProblem ?? (() => {}) });
+  const policies = agents.map(dialPolicyOf);
+  const ledger = ledgerOf({ store, clock, bell, keys: new Keys(secretKey), policies, advisor: learning });
+  const eraser = new Eraser(store, ledger, () => learning.tidy());
+  const close = async () => {
+    await learning.close();
+    await Promise.all([options.speech ? undefined : speech.close(), bell.close()]).finally(() => store.close());
+  };
+  return { desk: deskOf(ledger), store, ledger, eraser, learning, close };
 }

@@ -7,6 +7,8 @@ import { type TwilioSettings, twilioCarrier } from "#telephony";
 import { openDesk } from "./desk.ts";
 import { carrierSettingsOf, type Environment, modelsDirOf, retentionOf, serverSettingsOf } from "./environment.ts";
 import { Host } from "./host.ts";
+import type { Learning } from "./learning/learning.ts";
+import { remembering } from "./learning/remembering.ts";
 import { loadAgent } from "./load-agent.ts";
 import type { Eraser } from "./records/eraser.ts";
 import { keepPruned } from "./records/upkeep.ts";
@@ -26,6 +28,8 @@ export interface ServeOptions
   send?: Sender;
   /** For one job: it takes no callers, and dials only what `dial` names. */
   temporary?: boolean;
+  /** Where cards are written instead of the agents' own folders. */
+  learnedDir?: string;
   /** Models that the caller has loaded, and will close. */
   speech?: EmbeddedSpeech;
 }
@@ -40,6 +44,7 @@ export interface Service {
   answer: Server["answer"];
   /** In Prometheus's text format. */
   metrics(): Promise<string>;
+  learning: Learning;
   /** Why it places no calls, if it does not. */
   cannotDial?: string;
   /** Has a temporary service work on this task or campaign. */
@@ -68,22 +73,28 @@ export async function serve(options: ServeOptions): Promise<Service> {
     options.agents.map(async (agent) => (typeof agent === "string" ? loadAgent(agent) : agent)),
   );
   const onProblem = (message: string, about = {}) => logger?.warn(about, message);
-  const { desk, store, ledger, eraser, close } = await openDesk({ agents, dataDir, env, clock, onProblem });
-  const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
-
   const onRestart = (worker: string, cause: string) => logger?.warn({ worker }, `Replaced a model worker: ${cause}`);
   const speech = options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(env), onProgress, onRestart });
+  const opened = await openDesk({ agents, dataDir, env, clock, learnedDir: options.learnedDir, speech, onProblem });
+  const { desk, store, ledger, eraser, learning } = opened;
+  const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
+
   const { startTelemetry } = await import("./telemetry/telemetry.ts");
   const telemetry = await startTelemetry({ agents, inference: speech.inference, onProblem });
   const onEvent: ServerParts["onEvent"] = (event, callId) => {
     telemetry.observe(event, callId);
     options.onEvent?.(event, callId);
   };
-  const release = () => Promise.all([options.speech ? undefined : speech.close(), close(), telemetry.close()]);
+  const release = async () => {
+    await Promise.all([opened.close(), telemetry.close()]);
+    if (!options.speech) await speech.close();
+  };
   const onVoiceFallback = (cause: string) => logger?.warn(`The embedded voice took over: ${cause}`);
   const onRecognizerFallback = (cause: string) => logger?.warn(`The embedded recogniser took over: ${cause}`);
-  const hostOf: ServerParts["hostOf"] = (agent) =>
-    Host.prepare(agent, { speech, clock, env, onVoiceFallback, onRecognizerFallback });
+  const hostOf: ServerParts["hostOf"] = (agent) => {
+    const wrapTools = remembering(agent, store.db, clock, onProblem);
+    return Host.prepare(agent, { speech, clock, env, onVoiceFallback, onRecognizerFallback, wrapTools });
+  };
   try {
     const address = { host, port, serverUrl };
     const server = await Server.start({
@@ -91,6 +102,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
       answers: !temporary,
     });
     const stopPruning = keepPruned(eraser, temporary ? {} : retention, logger);
+    learning.start();
     return {
       url: server.url,
       agents,
@@ -99,6 +111,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
       eraser,
       answer: server.answer,
       metrics: telemetry.metrics,
+      learning,
       cannotDial,
       dial: (id) => dialer.dial(id),
       async close(drainMs) {

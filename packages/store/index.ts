@@ -2,6 +2,7 @@ export { type CallSummary, endOrphanedCalls } from "./calls.ts";
 export type { Db } from "./database.ts";
 export { deleteAudio, deleteCalls } from "./deleting.ts";
 export { addTally, delayWithin, emptyTally, type Tally, talliesOf } from "./figures.ts";
+export { lockLearning } from "./learning.ts";
 export type { AudioChunk, CallKeeper } from "./log-writer.ts";
 export { announce, newId } from "./outbox.ts";
 export { plain } from "./plain.ts";

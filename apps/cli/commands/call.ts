@@ -16,13 +16,22 @@ import { terminalOwner } from "../questions.ts";
 import { printField, printLimits, printResult } from "../task-report.ts";
 import { printJson, quoted, type Reporting } from "../terminal.ts";
 import { transcriptPrinter } from "../transcript.ts";
+import { approveCommand } from "./learn.ts";
 
 interface Options extends Dialling, Reporting {
   facts?: string;
 }
 
 const EXIT_CODES: Partial<Record<TaskView["status"], number>> = { done: 0, connected: 0, needs_info: 3, paused: 1 };
-const UNFINISHED: TaskView["status"][] = ["waiting", "needs_info", "paused", "canceled", "interrupted", "dropped"];
+const UNFINISHED: TaskView["status"][] = [
+  "waiting",
+  "needs_info",
+  "use_form",
+  "paused",
+  "canceled",
+  "interrupted",
+  "dropped",
+];
 
 /** Prints each of a task's calls as it happens, but for those that were over before. */
 function livePrinter({ calls: earlier }: TaskView, json: boolean | undefined): (progress: Progress) => void {
@@ -60,19 +69,30 @@ async function follow(phone: Phone, started: TaskView, options: Options): Promis
   const onProgress = livePrinter(started, options.json);
   const task = await followCall(phone, started.id, { onProgress, ask: terminalOwner(), signal });
   process.exitCode = signal.aborted ? 130 : (EXIT_CODES[task.status] ?? 2);
+  // Its own server is about to close, and would leave a model's reading of the call to the next.
+  if (phone.own.has(task.id) && task.calls.length > 0 && !signal.aborted) await phone.learning.learn();
   if (options.json) return printJson({ type: "result", ...task });
   console.log();
   printResult(task);
-  if (task.callsLeft > 0 && UNFINISHED.includes(task.status)) printField("Resume", resumeCommand(phone, task, options));
+  if (task.callsLeft > 0 && UNFINISHED.includes(task.status))
+    printField(task.status === "use_form" ? "Or call" : "Resume", resumeCommand(phone, task, options));
+  const waiting = (await phone.learning.approvals()).filter(({ company }) => company === task.to).length;
+  if (waiting > 0)
+    printField("Waiting", `${waiting} for your approval: ${approveCommand(phone.agent.folder, options)}`);
 }
 
-export async function run(folder: string, to: string, options: Options & { task: string; from?: string }) {
+export async function run(
+  folder: string,
+  to: string,
+  options: Options & { task: string; from?: string; anyway?: boolean },
+) {
   const agent = await loadAgent(folder);
   const file = options.facts ? await loadFacts(options.facts) : {};
   checkQuoting(options.task, file.limits);
   const limits = limitsIn(options.task, file.limits);
   await withPhone(agent, options, async (phone) => {
-    const task = await startCall(phone, { ...file, limits, to, from: options.from, goal: options.task });
+    const { from, task: goal, anyway } = options;
+    const task = await startCall(phone, { ...file, limits, to, from, goal, anyway });
     if (!options.json) {
       printField(options.simulate ? "Simulating" : "Calling", `${task.to} from ${task.from}`);
       printField("Errand", task.goal);
@@ -81,6 +101,7 @@ export async function run(folder: string, to: string, options: Options & { task:
         [...Object.keys(task.facts), ...task.secrets.map((name) => `${name} (secret)`)].join(", "),
       );
       printLimits(limits);
+      for (const [index, note] of (task.briefing?.notes ?? []).entries()) printField(index === 0 ? "Known" : "", note);
     }
     await follow(phone, task, options);
   });

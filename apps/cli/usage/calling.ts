@@ -7,6 +7,7 @@ export function calling(program: Command): void {
     .requiredOption("--task <text>", "what the call is to achieve")
     .addOption(facts())
     .addOption(from())
+    .option("--anyway", "call even if earlier calls show that a fact is lacking, or that a form is the way")
     .addOption(simulate())
     .option("--realtime", "simulate in real time")
     .addOption(json())

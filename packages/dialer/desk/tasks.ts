@@ -1,6 +1,7 @@
 import { sleep } from "#core";
 import { newId, plain } from "#store";
-import { answerInput, factsInput, taskInput } from "../inputs.ts";
+import { answerInput, factsInput, type TaskInput, taskInput } from "../inputs.ts";
+import { adviceOn, holdFor } from "../ledger/advice.ts";
 import { because, hangUp, isForbidden, isResumable, saveTask } from "../ledger/changes.ts";
 import type { Entry, Ledger } from "../ledger/ledger.ts";
 import { callsLeft, readAttempts, readTask, taskOf } from "../ledger/records.ts";
@@ -36,15 +37,25 @@ export function tasksOf(ledger: Ledger): Tasks {
     return [present, keys.publicKey].find((key) => key && held.includes(key)) ?? held[0] ?? keys.publicKey;
   }
 
+  async function briefed(given: TaskInput) {
+    const input = parsed(taskInput, given);
+    const policy = policyOf(ledger, input.agent);
+    const { brief: asked, secrets } = briefOf(policy, input);
+    const to = allowed(policy, input.to, asked.from, "to");
+    const brief = { ...asked, timezone: zoneOf(input.timezone, to, "timezone") };
+    const advice = await adviceOn(ledger, { agent: input.agent, to, brief }, Object.keys(secrets));
+    return { input, to, brief, secrets, briefing: advice?.briefing };
+  }
+
   return {
     get,
 
+    async brief(given) {
+      return (await briefed(given)).briefing ?? { cardId: null, missing: [], form: null, notes: [], waiting: 0 };
+    },
+
     async create(given, { idempotencyKey } = {}) {
-      const input = parsed(taskInput, given);
-      const policy = policyOf(ledger, input.agent);
-      const { brief: asked, secrets } = briefOf(policy, input);
-      const to = allowed(policy, input.to, asked.from, "to");
-      const brief = { ...asked, timezone: zoneOf(input.timezone, to, "timezone") };
+      const { input, to, brief, secrets, briefing } = await briefed(given);
       checkKey(idempotencyKey);
       if (input.holdOnly && !brief.ownerNumber) invalid("holdOnly needs an ownerNumber to connect.");
       const fingerprint = fingerprintOf([input.agent, brief, Object.keys(secrets).sort()]).digest("hex");
@@ -75,6 +86,10 @@ export function tasksOf(ledger: Ledger): Tasks {
         };
         await db.insertInto("tasks").values(row).execute();
         entry.wake(row.agent, row.due_ms);
+        if (!briefing) return row.id;
+        const made = await readTask(db, row.id);
+        const task = { ...made, progress: { ...made.progress, briefing } };
+        await saveTask(entry, task, (input.anyway || input.holdOnly ? undefined : holdFor(task, briefing)) ?? {});
         return row.id;
       });
       return get(id);
@@ -140,7 +155,10 @@ export function tasksOf(ledger: Ledger): Tasks {
           throw new DeskError("conflict", "The task's last call is still ending. Try again in a moment.");
         if (callsLeft(task, attempts) === 0)
           throw new DeskError("conflict", `The task has made all ${task.brief.maxCalls} of its calls.`);
-        const waiting = because({ ...task, ...supplied }, "waiting", "Resumed.", entry.nowMs);
+        // A task that its briefing held back keeps the time that it was meant for.
+        const isHeld = attempts.length === 0 && task.status !== "waiting";
+        const dueMs = Math.max(entry.nowMs, isHeld && task.brief.notBefore ? Date.parse(task.brief.notBefore) : 0);
+        const waiting = because({ ...task, ...supplied }, "waiting", "Resumed.", dueMs);
         const saved = await saveTask(entry, task, { ...supplied, ...waiting });
         if (saved.status === "canceled") throw new DeskError("conflict", "The task's campaign has been canceled.");
         return saved;

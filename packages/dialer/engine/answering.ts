@@ -1,10 +1,14 @@
-import type { Assignment, IncomingCall } from "#core";
+import { type Assignment, type IncomingCall, sleep } from "#core";
 import { newId, plain } from "#store";
+import { adviceOn } from "../ledger/advice.ts";
 import { because, saveTask } from "../ledger/changes.ts";
 import type { Entry, Ledger } from "../ledger/ledger.ts";
 import { endingOf, factsOf, readAttempts, readOpen, readTask, type Task, taskOf } from "../ledger/records.ts";
 import { openAll } from "../ledger/secrets.ts";
 import { ownerOf } from "./owner.ts";
+
+/** Somebody has picked up, and does not wait longer than this for what earlier calls taught. */
+const ADVICE_WAIT_MS = 1500;
 
 /** A call that belongs to a task. */
 export interface Match {
@@ -15,12 +19,27 @@ export interface Match {
   claim(entry: Entry, by: { server_id: string; call_id: string }): Promise<boolean>;
 }
 
+/** Asked for anew at each call, since the task's last call may have taught something. */
+async function learnedFor(ledger: Ledger, task: Task) {
+  const advice = adviceOn(
+    ledger,
+    { ...task, brief: { ...task.brief, facts: factsOf(task) } },
+    Object.keys(task.secrets),
+  );
+  const given = new AbortController();
+  const first = await Promise.race([advice, sleep(ledger.clock, ADVICE_WAIT_MS, given.signal)]).finally(() =>
+    given.abort(),
+  );
+  return first ? first.errand : {};
+}
+
 async function assignmentOf(ledger: Ledger, task: Task, ringBack: boolean): Promise<Assignment> {
   const { goal, onBehalfOf, limits, resultSchema, voicemail, ownerNumber, holdOnly, maxCalls } = task.brief;
   const attempts = await readAttempts(ledger.db, task.id);
   return {
     errand: {
       ...{ goal, onBehalfOf, limits, resultSchema, voicemail, ownerNumber, holdOnly, maxCalls },
+      ...(ringBack || task.campaignId ? {} : await learnedFor(ledger, task)),
       facts: factsOf(task),
       // Caller ID proves nothing.
       secrets: ringBack ? {} : openAll(ledger.keys, task.secrets),

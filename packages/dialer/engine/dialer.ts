@@ -19,6 +19,13 @@ const LOOK_MS = { alone: 1000, withSharedBell: 3000 };
 const PASS_ON_MS = 500;
 const SENDS_AT_ONCE = 16;
 
+interface About {
+  callId?: string;
+  attemptId?: string;
+}
+
+const aboutOf = ({ id, call_id }: Attempt): About => ({ attemptId: id, callId: call_id ?? undefined });
+
 export interface DialerParts extends Pick<Station, "callsPerSecond" | "maxCalls"> {
   ledger: Ledger;
   /** Without one it places no calls, but still settles those of dead servers and delivers results. */
@@ -26,7 +33,7 @@ export interface DialerParts extends Pick<Station, "callsPerSecond" | "maxCalls"
   send?: Sender;
   /** It dials only what `dial` names, and no other process counts on it. */
   isTemporary?: boolean;
-  onProblem(message: string): void;
+  onProblem(message: string, about?: About): void;
 }
 
 /** What the dialer needs to know of the server that takes its calls. */
@@ -149,7 +156,7 @@ export class Dialer {
       end: () => {
         if (!ownCallId) return;
         this.#held.delete(attemptId);
-        this.#detach("Settling a call", settleFromLog(ledger, attemptId, ownCallId));
+        this.#detach("Settling a call", settleFromLog(ledger, attemptId, ownCallId), { attemptId, callId: ownCallId });
       },
     };
   }
@@ -171,7 +178,7 @@ export class Dialer {
     const leave = async () => {
       const { carrier } = this.parts;
       for (const attempt of await clock.job(this.#ownRinging().selectAll().execute())) {
-        if (carrier) this.#detach("Ending a call", this.#lookInto({ ...attempt, hang_up: 1 }));
+        if (carrier) this.#detach("Ending a call", this.#lookInto({ ...attempt, hang_up: 1 }), aboutOf(attempt));
       }
       await Promise.all(this.#pending);
       await clock.job(db.deleteFrom("servers").where("id", "=", this.serverId).execute());
@@ -213,7 +220,8 @@ export class Dialer {
       nowMs: entry.nowMs,
     }));
     this.ringing = ringing;
-    if (placement) this.#detach("Placing a call", place(ledger, carrier, placement, nowMs));
+    if (placement)
+      this.#detach("Placing a call", place(ledger, carrier, placement, nowMs), { attemptId: placement.attemptId });
     const lookMs = LOOK_MS[ledger.bell.isShared ? "withSharedBell" : "alone"];
     return Math.min(lookMs, (waitMs ?? lookMs) - (ledger.nowMs() - nowMs));
   }
@@ -225,7 +233,7 @@ export class Dialer {
   async #review(): Promise<number> {
     if (this.ringing > 0) this.ringing = (await this.#ownRinging().select("id").execute()).length;
     for (const attempt of await takeForReview(this.#ledger, this.serverId, this.parts.carrier !== undefined))
-      this.#detach("Looking into a call", this.#lookInto(attempt));
+      this.#detach("Looking into a call", this.#lookInto(attempt), aboutOf(attempt));
     return UPKEEP_MS;
   }
 
@@ -247,12 +255,12 @@ export class Dialer {
   }
 
   /** For work that waits on the network, which must not hold up a routine. */
-  #detach(job: string, work: Promise<void>): void {
-    const done = work.catch((error) => this.#complain(job, error)).finally(() => this.#pending.delete(done));
+  #detach(job: string, work: Promise<void>, about?: About): void {
+    const done = work.catch((error) => this.#complain(job, error, about)).finally(() => this.#pending.delete(done));
     this.#pending.add(done);
   }
 
-  #complain(job: string, error: unknown): void {
-    this.parts.onProblem(`${job} failed: ${causeOf(error)}`);
+  #complain(job: string, error: unknown, about?: About): void {
+    this.parts.onProblem(`${job} failed: ${causeOf(error)}`, about);
   }
 }

@@ -83,5 +83,6 @@ export async function askCarrier(ledger: Ledger, carrier: Carrier, attempt: Atte
 /** Settles an answered attempt that no server is working on any more. */
 export async function settleFromLog(ledger: Ledger, attemptId: string, callId: string): Promise<void> {
   const log = await ledger.clock.job(ledger.store.log(callId));
-  await ledger.write((entry) => noteLog(entry, attemptId, log));
+  const isSentToForm = ledger.advisor?.isSentToForm(log);
+  await ledger.write((entry) => noteLog(entry, attemptId, log, isSentToForm));
 }

@@ -21,7 +21,7 @@ const MAX_MISSES = 10;
 /** A trial account, or a country that is switched off, has each number refused as if the fault were its own. */
 const MAX_REFUSALS = 5;
 
-type Outcome = Ending & Partial<Omit<ErrandReport, "status">>;
+type Outcome = Ending & Partial<Omit<ErrandReport, "status">> & { isSentToForm?: boolean };
 
 const UNHEARD: Outcome = { result: "interrupted", summary: "The call was answered, but never reached the agent." };
 
@@ -50,6 +50,13 @@ async function close(entry: Entry, attempt: Attempt, outcome: Outcome): Promise<
     if (outcome.notes) await saveTask(entry, task, { status: "canceled", progress });
     return;
   }
+  if (outcome.isSentToForm && !task.campaignId && !attempt.inbound) {
+    const told = "They do not do this by phone, but by a form or a website.";
+    return void (await saveTask(entry, task, {
+      status: "use_form",
+      progress: { ...progress, summary: `${told} ${summary}` },
+    }));
+  }
   const dueMs = callsLeft(task, await readAttempts(db, task.id)) > 0 ? retryAtMs(task, outcome, nowMs) : undefined;
   const ringBackUntilMs = task.campaignId ? null : nowMs + RING_BACK_MS;
   await saveTask(entry, task, { status: dueMs === undefined ? result : "waiting", dueMs, progress, ringBackUntilMs });
@@ -75,14 +82,19 @@ export async function noteStatus(ledger: Ledger, attemptId: string, call: Carrie
   });
 }
 
-export async function noteLog(entry: Entry, attemptId: string, log: readonly CallEvent[]): Promise<void> {
+export async function noteLog(
+  entry: Entry,
+  attemptId: string,
+  log: readonly CallEvent[],
+  isSentToForm?: boolean,
+): Promise<void> {
   const attempt = await readOpen(entry, attemptId);
   if (!attempt) return;
   if (log.length === 0) return close(entry, attempt, UNHEARD);
   const { status, ...report } = reportOf(log);
   const end = log.at(-1);
   const isOurFault = status === "dropped" && (end?.type !== "call_end" || end.outcome === "failed");
-  return close(entry, attempt, { ...report, result: isOurFault ? "interrupted" : status });
+  return close(entry, attempt, { ...report, isSentToForm, result: isOurFault ? "interrupted" : status });
 }
 
 /** Forgets an attempt that rang no phone, and gives back its task if that still wants the call. */

@@ -10,7 +10,7 @@ export function tell({ db, nowMs }: Entry, result: Result): Promise<void> {
 }
 
 export function isResumable(status: TaskStatus): boolean {
-  return status === "needs_info" || status === "paused";
+  return status === "needs_info" || status === "paused" || status === "use_form";
 }
 
 /** The change that gives a task a status, and says why. */

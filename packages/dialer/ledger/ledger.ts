@@ -1,7 +1,7 @@
 import type { Clock } from "#core";
 import type { Db, Store } from "#store";
 import type { Bell } from "../bell.ts";
-import type { DialPolicy } from "../ports.ts";
+import type { Advisor, DialPolicy } from "../ports.ts";
 import type { Keys } from "./keys.ts";
 
 /** One transaction under the dialer's lock. */
@@ -20,6 +20,7 @@ export interface LedgerParts {
   bell: Bell;
   keys: Keys;
   policies: readonly DialPolicy[];
+  advisor?: Advisor;
 }
 
 /** The record of who has been called. Each change is made under one lock, so no two servers act on the same state. */

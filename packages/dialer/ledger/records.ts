@@ -2,14 +2,15 @@ import type { Errand, ErrandReport, Notes } from "#core";
 import { type Db, plain, type Tables } from "#store";
 import type { RetryAfterMs } from "../inputs.ts";
 import { DeskError } from "../ports.ts";
-import type { CallResult, CampaignView, TaskStatus } from "../views.ts";
+import type { Briefing, CallResult, CampaignView, TaskStatus } from "../views.ts";
 
 /** What was asked for. */
-export interface Brief extends Omit<Errand, "secrets" | "notes" | "earlierCalls"> {
+export interface Brief extends Omit<Errand, "secrets" | "notes" | "earlierCalls" | "learned" | "route"> {
   from: string;
   todo: string[];
   retryAfterMs: RetryAfterMs;
   timezone?: string;
+  notBefore?: string;
   consent?: string;
 }
 
@@ -30,6 +31,7 @@ export interface Task {
     facts: Record<string, string>;
     /** How often the carrier gave no answer and turned out to have placed no call. */
     misses: number;
+    briefing?: Briefing;
   };
   secrets: Record<string, string | null>;
   publicKey: string | null;

@@ -15,6 +15,7 @@ function viewOf(task: Task, attempts: Attempt[], questions: TaskView["questions"
   return {
     ...{ id, agent, to, from: brief.from, goal: brief.goal, facts: factsOf(task), secrets: Object.keys(task.secrets) },
     ...{ campaignId, line, status, summary: progress.summary, ...progress.notes, missing: progress.missing, questions },
+    ...(progress.briefing && { briefing: progress.briefing }),
     calls: attempts.map((attempt) => ({
       startedAt: momentOf(attempt.started_ms),
       inbound: attempt.inbound === 1,

@@ -5,7 +5,7 @@ import { offerIn } from "./lines.ts";
 import { sayPrices, sayStatistics } from "./markdown.ts";
 import { factsOf } from "./observing/asks.ts";
 import { groupsOf } from "./observing/offers.ts";
-import type { CardSummary } from "./views.ts";
+import { companySummary, errandSummary } from "./summaries.ts";
 
 export type Intent = Pick<Errand, "goal" | "facts" | "secrets" | "onBehalfOf">;
 
@@ -18,14 +18,21 @@ export interface Advice {
 /** What was seen for others is never stretched to cover this customer. */
 function sayOffers(texts: readonly string[], intent: Intent): string[] {
   const offers = texts.map(offerIn);
-  const who = (isGiven: boolean) => sayList(offers.flatMap((offer) => (offer.isGiven === isGiven ? offer.group : [])), "and");
+  const who = (isGiven: boolean) =>
+    sayList(
+      offers.flatMap((offer) => (offer.isGiven === isGiven ? offer.group : [])),
+      "and",
+    );
   const own = groupsOf(intent);
   const met = offers.filter(({ group }) => own.some((each) => mentions(each, group)));
   const fitting = met.find(({ isGiven }) => isGiven) ?? (met.length === own.length ? met[0] : undefined);
   const standing = fitting
     ? `This customer (${fitting.group}) is like those who were ${fitting.isGiven ? "given it. Ask for it" : "refused. Do not count on it"}.`
     : `It is not known whether this customer${own.length > 0 ? ` (${own.join(", ")})` : ""} gets it. Ask, and promise nothing.`;
-  const seen = [who(true) && `A discount was given to: ${who(true)}.`, who(false) && `A discount was refused to: ${who(false)}.`];
+  const seen = [
+    who(true) && `A discount was given to: ${who(true)}.`,
+    who(false) && `A discount was refused to: ${who(false)}.`,
+  ];
   return offers.length > 0 ? [[...seen, standing].filter(Boolean).join(" ")] : [];
 }
 
@@ -37,7 +44,8 @@ async function lacking(asks: readonly string[], intent: Intent, likeness: Likene
 
 export async function adviceFrom({ card, prices }: FullCard, intent: Intent, likeness: Likeness): Promise<Advice> {
   const texts = (section: Parameters<typeof holding>[1]) => holding(card, section).map(({ text }) => text);
-  const labelled = (label: string, items: readonly string[]) => (items.length > 0 ? [`${label}: ${items.join("; ")}`] : []);
+  const labelled = (label: string, items: readonly string[]) =>
+    items.length > 0 ? [`${label}: ${items.join("; ")}`] : [];
   const ways = [...labelled("Links", texts("links")), ...labelled("Other numbers", texts("numbers"))];
   const form = texts("form").at(-1);
   const notes = [
@@ -47,7 +55,11 @@ export async function adviceFrom({ card, prices }: FullCard, intent: Intent, lik
     ...labelled("Steps", texts("steps")),
     ...labelled("Rules", texts("rules")),
     ...sayOffers(texts("offers"), intent),
-    ...(card.prices ? [`The usual price is ${dollars(card.prices.usual)}.${card.prices.count > 0 ? ` ${sayPrices(card.prices)}` : ""}`] : []),
+    ...(card.prices
+      ? [
+          `The usual price is ${dollars(card.prices.usual)}.${card.prices.count > 0 ? ` ${sayPrices(card.prices)}` : ""}`,
+        ]
+      : []),
     ...(form ? [] : ways),
     ...labelled("Notes", texts("notes")),
   ];
@@ -64,10 +76,14 @@ export async function adviceFrom({ card, prices }: FullCard, intent: Intent, lik
 }
 
 /** With no card for this errand, other errands and other companies give a hint, which holds up no call. */
-export function adviceAbove(company: CardSummary, kind: CardSummary): Advice | undefined {
-  const asks = company.asks.length > 0 ? company.asks : kind.asks;
-  const source = company.asks.length > 0 ? "For other errands they have asked" : "For this kind of errand most companies ask";
+export function adviceAbove(all: readonly FullCard[], company: string, kind: FullCard["kind"]): Advice | undefined {
+  const own = companySummary(company, all).asks;
+  const asks = own.length > 0 ? own : errandSummary(kind, all).asks;
+  const source = own.length > 0 ? "For other errands they have asked" : "For this kind of errand most companies ask";
   if (asks.length === 0) return undefined;
   const notes = [`${source} for: ${asks.join("; ")}`];
-  return { briefing: { cardId: null, missing: [], form: null, notes, waiting: 0 }, errand: { learned: { notes, prices: [] } } };
+  return {
+    briefing: { cardId: null, missing: [], form: null, notes, waiting: 0 },
+    errand: { learned: { notes, prices: [] } },
+  };
 }

@@ -30,16 +30,23 @@ export function inboundSummary(log: readonly CallEvent[]): string {
   const deeds = entries.flatMap((entry) => {
     if (entry.role !== "tool" || !entry.changes || entry.result?.status !== "ok") return [];
     const isCheck = valueAt(entry.result.value, "verified") !== undefined;
-    const details = Object.entries(Object(entry.args)).map(([name, value]) => `${spokenName(name)}: ${typeof value === "string" ? value : JSON.stringify(value)}`);
+    const details = Object.entries(Object(entry.args)).map(
+      ([name, value]) => `${spokenName(name)}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+    );
     return isCheck ? [] : `${spokenName(entry.name)}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
   });
-  const said = opening?.role === "caller" ? `They said: "${opening.text.slice(0, MAX_CHARACTERS)}"` : "They asked for nothing.";
+  const said =
+    opening?.role === "caller" ? `They said: "${opening.text.slice(0, MAX_CHARACTERS)}"` : "They asked for nothing.";
   const done = deeds.length > 0 ? `Done: ${deeds.join("; ").slice(0, 2 * MAX_CHARACTERS)}.` : "Nothing was changed.";
   return `${said} ${done}`.replace(SECRET_PLACEHOLDER, "[secret]");
 }
 
 /** The latest first. */
-export async function earlierCallsOf(db: Db, agent: string, person: string): Promise<{ date: string; summary: string }[]> {
+export async function earlierCallsOf(
+  db: Db,
+  agent: string,
+  person: string,
+): Promise<{ date: string; summary: string }[]> {
   const rows = await db
     .selectFrom("debriefs")
     .select(["started_at", "debrief"])
@@ -48,5 +55,8 @@ export async function earlierCallsOf(db: Db, agent: string, person: string): Pro
     .orderBy("started_at", "desc")
     .limit(REMEMBERED_CALLS)
     .execute();
-  return rows.map(({ started_at, debrief }) => ({ date: started_at.slice(0, 10), summary: JSON.parse(debrief ?? "{}").summary }));
+  return rows.map(({ started_at, debrief }) => ({
+    date: started_at.slice(0, 10),
+    summary: JSON.parse(debrief ?? "{}").summary,
+  }));
 }

@@ -24,9 +24,12 @@ export function median(values: readonly number[]): number | undefined {
   return [...values].sort((a, b) => a - b)[Math.floor((values.length - 1) / 2)];
 }
 
-export function statisticsOf(
-  { outcomes, durationMs, holdMs, lastCallAt }: Pick<Tally, "outcomes" | "durationMs" | "holdMs" | "lastCallAt">,
-): Statistics {
+export function statisticsOf({
+  outcomes,
+  durationMs,
+  holdMs,
+  lastCallAt,
+}: Pick<Tally, "outcomes" | "durationMs" | "holdMs" | "lastCallAt">): Statistics {
   const calls = sum(Object.values(outcomes));
   const succeeded = (outcomes.done ?? 0) + (outcomes.connected ?? 0);
   const each = (total: number) => (calls > 0 ? total / calls : null);
@@ -45,10 +48,8 @@ function derivedFrom({ errand, route, prices, recentPrices }: Tally): (Line & Su
   const usual = median(recentPrices.map(({ value }) => value));
   const lines: (Line & Support)[] = errand ? [{ section: "errand", text: errand.title, calls: 0, evidence: [] }] : [];
   if (route) {
-    const { callId, startedAt, route: way } = route;
-    const [first] = [...way.steps, ...way.deadEnds].filter((step) => step.callId === callId);
-    const evidence = [{ callId, startedAt, atMs: first?.atMs ?? 0, quote: withoutContacts(first?.prompt ?? "") }];
-    lines.push({ section: "route", text: withoutContacts(describeRoute(way)), calls: 1, evidence });
+    const { route: way, ...evidence } = route;
+    lines.push({ section: "route", text: withoutContacts(describeRoute(way)), calls: 1, evidence: [evidence] });
   }
   if (usual === undefined) return lines;
   const evidence = recentPrices.flatMap(({ value, ...rest }) => (value === usual ? rest : [])).slice(0, 3);
@@ -71,11 +72,13 @@ function opposing(claim: Claim, { claims, outcomes, lastDone }: Tally): Support 
 
 function linesOf(tally: Tally, { added, struck, approved }: Corrections): CardLine[] {
   const claims = Object.values(tally.claims).filter(({ calls }) => calls > 0);
-  const taught = [...derivedFrom(tally), ...claims.map((claim) => ({ ...claim, against: opposing(claim, tally) }))];
+  const taught: (Line & Support & { against?: Support })[] = [
+    ...derivedFrom(tally),
+    ...claims.map((claim) => ({ ...claim, against: opposing(claim, tally) })),
+  ];
   const settled = added.map(matterOf);
-  const learned = taught.map(({ section, text, calls, evidence, ...rest }): CardLine => {
+  const learned = taught.map(({ section, text, calls, evidence, against }): CardLine => {
     const id = idOf({ section, text });
-    const against = "against" in rest ? rest.against : undefined;
     // The usual price moves with each call, and would otherwise come back.
     const isStruck = struck.some((other) => other === id || (section === "price" && other.startsWith("price-")));
     const isOverruled = isStruck || settled.includes(matterOf({ section, text }));
@@ -106,7 +109,10 @@ export function cardOf(
   const only = (section: Line["section"]) => holding({ lines }, section).at(-1);
   const errand = only("errand")?.text ?? tally.errand?.title ?? name.replace(/-[\da-f]{6}$/, "").replaceAll("-", " ");
   const usual = priceIn(only("price")?.text ?? "");
-  const prices = Object.entries(usual === undefined ? {} : tally.prices).map(([value, count]) => ({ value: Number(value), count }));
+  const prices = Object.entries(usual === undefined ? {} : tally.prices).map(([value, count]) => ({
+    value: Number(value),
+    count,
+  }));
   const values = prices.length > 0 ? prices.map(({ value }) => value) : [usual ?? 0];
   const count = sum(prices.map(({ count }) => count));
   const route: Route | undefined = only("route")?.by === "calls" ? tally.route?.route : undefined;

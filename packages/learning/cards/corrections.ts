@@ -26,8 +26,10 @@ export class CardError extends Error {
   }
 }
 
-export function problemWith({ section, text }: Line): string | undefined {
-  return section === "price" && priceIn(text) === undefined ? `"${text}" is no price. Write a sum, such as $80.` : undefined;
+export function problemsIn<Given extends Line>(lines: readonly Given[]): { line: Given; problem: string }[] {
+  return lines
+    .filter(({ section, text }) => section === "price" && priceIn(text) === undefined)
+    .map((line) => ({ line, problem: `"${line.text}" is no price. Write a sum, such as $80.` }));
 }
 
 /** Making the same change twice is the same as making it once. */

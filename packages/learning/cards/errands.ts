@@ -8,7 +8,8 @@ const KINDS = {
     /\b(?:reschedul\w+|rebook\w*|postpon\w+|push back|(?:move|change|shift|switch)(?= (?:\S+ ){0,4}(?:appointment|booking|reservation|visit|date|time|day|delivery)\b))\b/,
   lower:
     /\b(?:lower\w*|reduc\w+|cheaper|discount\w*|negotiat\w+|cut|haggle|save money|pay less|better (?:deal|price|rate)|(?:bring|get|talk)(?= (?:\S+ ){1,4}down\b))\b/,
-  cancel: /\b(?:cancel\w*|terminat\w+|close|closing|end|stop|discontinue|unsubscribe|disconnect|quit|call off|get rid)\b/,
+  cancel:
+    /\b(?:cancel\w*|terminat\w+|close|closing|end|stop|discontinue|unsubscribe|disconnect|quit|call off|get rid)\b/,
   refund: /\b(?:refund\w*|reimburs\w+|money back|disput\w+|contest|waive\w*|reverse\w*|compensation|overcharg\w+)\b/,
   price: /\b(?:how much|quotes?|estimate|prices?|costs?|what (?:they|it|you) (?:would )?charges?)\b/,
   track: /\b(?:track\w*|status|where(?= (?:\S+ ){0,3}is\b)|chase|follow up|check on)\b/,
@@ -45,8 +46,9 @@ const ASKABLE: readonly string[] = ["lower", "price", "track"];
 const PARTICULARS =
   /^(?:for|on|at|to|from|by|with|because|since|as|so|that|which|and|but|before|after|until|next|this|i|i'm)$/;
 /** What a company sells, by whichever name. */
-const SERVICE = /^(?:account|bill|contract|cost|deal|invoice|member|payment|plan|price|rate|service|subscription)$/;
-const VISIT = /^(?:appointment|booking|reservation|visit|slot)$/;
+const SERVICE =
+  /^(?:account|bill|contract|cost|deal|invoice|membership|payment|plan|price|rate|service|subscription)s?$/;
+const VISIT = /^(?:appointment|booking|reservation|visit|slot)s?$/;
 const MAX_OBJECT_WORDS = 4;
 /** MiniLM puts two names for one thing above about this, and different things below it. */
 const SAME_OBJECT = 0.63;
@@ -56,7 +58,7 @@ function objectOf(words: string): string[] {
   for (const word of words.split(" ")) {
     const isNamed = object.some((each) => !SERVICE.test(each) && !VISIT.test(each));
     if (PARTICULARS.test(word) && (isNamed || (object.length > 0 && !/^(?:for|on|with)$/.test(word)))) break;
-    if (!word.endsWith("'s")) object.push(...keywordsOf(word).filter((each) => !isSlight(each) && !/\d/.test(each)));
+    if (!/'s$|\d/.test(word) && !keywordsOf(word).every(isSlight)) object.push(word);
   }
   return [...new Set(object)].slice(0, MAX_OBJECT_WORDS);
 }
@@ -79,11 +81,12 @@ export function topicOf(goal: string): Topic {
 
 /** Its kind, and as much of its object as may be shown. */
 export function titleOf({ kind, object }: Topic, isPublic: (keyword: string) => boolean): string {
-  const shown = object.filter(isPublic).join(" ");
+  const shown = object.filter((word) => keywordsOf(word).every(isPublic)).join(" ");
   return `${kind.charAt(0).toUpperCase()}${kind.slice(1)}${shown && `: ${shown}`}`;
 }
 
-const namesIn = ({ object }: Topic) => object.filter((word) => !SERVICE.test(word) && !VISIT.test(word));
+const namesIn = ({ object }: Topic) =>
+  keywordsOf(object.filter((word) => !SERVICE.test(word) && !VISIT.test(word)).join(" "));
 const classOf = ({ object }: Topic) => [SERVICE, VISIT].findIndex((words) => object.some((word) => words.test(word)));
 
 /** From 0 to 1, if words alone can tell. "My bill" is "my water bill", but "my account" is not "my appointment". */

@@ -1,11 +1,13 @@
 export { type Advice, adviceAbove, adviceFrom, type Intent } from "./briefing.ts";
 export { earlierCallsOf, personIn } from "./callers.ts";
 export { CAMPAIGNS, type FullCard } from "./card.ts";
-export { CardError, problemWith } from "./corrections.ts";
-export { Debriefing, debriefOf } from "./debriefing.ts";
+export { CardError, problemsIn } from "./corrections.ts";
+export { Debriefing } from "./debriefing.ts";
+export { debriefOf, debriefsOf } from "./debriefs.ts";
 export { topicOf } from "./errands.ts";
+export { inTurn } from "./in-turn.ts";
 export { cardFile, changeIn, readCard, sayStatistics, summaryFile } from "./markdown.ts";
 export { pointsToForm } from "./observing/ways.ts";
 export { cardIdOf, correctCard, findCard, type Place, Shelf } from "./shelf.ts";
-export { companySummary, errandSummary, summariesOf } from "./summaries.ts";
+export { summariesOf, summaryFilesOf } from "./summaries.ts";
 export * from "./views.ts";

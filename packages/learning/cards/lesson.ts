@@ -24,6 +24,6 @@ export interface Lesson {
     durationMs: number;
     holdMs: number;
     price?: { value: number } & Pick<Observation, "atMs" | "quote">;
-    route?: Route;
+    route?: { route: Route } & Pick<Observation, "atMs" | "quote">;
   };
 }

@@ -3,7 +3,15 @@ import { dollars, type FullCard } from "./card.ts";
 import type { Change } from "./corrections.ts";
 import { idOf, type Line, needsApproval } from "./lines.ts";
 import type { Support } from "./tally.ts";
-import { type CardLine, type CardSummary, type PriceRange, SECTIONS, type Section, type Statistics } from "./views.ts";
+import {
+  type Card,
+  type CardLine,
+  type CardSummary,
+  type PriceRange,
+  SECTIONS,
+  type Section,
+  type Statistics,
+} from "./views.ts";
 
 const ADVICE = `<!-- Change, add or delete any line, and it stays as you leave it. Only the lines that start with ">" are written
 afresh. Leave the last comment in place: it shows sealine what you changed. -->`;
@@ -16,7 +24,8 @@ const inert = (text: string) => text.replace(/\s+/g, " ").replace(/[\\<>*_`]|\](
 const unescaped = (text: string) => text.replace(/\\([\\<>*_`[\]#])/g, "$1");
 
 const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
-const clock = (ms: number) => `${Math.floor(Math.round(ms / 1000) / 60)}:${String(Math.round(ms / 1000) % 60).padStart(2, "0")}`;
+const clock = (ms: number) =>
+  `${Math.floor(Math.round(ms / 1000) / 60)}:${String(Math.round(ms / 1000) % 60).padStart(2, "0")}`;
 
 export function sayStatistics({ calls, succeeded, successRate, meanDurationMs, meanHoldMs }: Statistics): string {
   if (successRate === null) return "No calls yet.";
@@ -31,15 +40,22 @@ export function sayPrices({ count, lowest, highest }: PriceRange): string {
 }
 
 function saySupport({ calls, evidence: [latest] }: Support): string {
-  const where = latest ? `, last on ${latest.startedAt.slice(0, 10)} (call ${latest.callId} at ${clock(latest.atMs)})` : "";
+  const where = latest
+    ? `, last on ${latest.startedAt.slice(0, 10)} (call ${latest.callId} at ${clock(latest.atMs)})`
+    : "";
   return `${counted(calls, "call")}${where}${latest?.quote ? `: "${inert(latest.quote)}"` : ""}`;
 }
 
 function linesFor(line: CardLine): string[] {
   const { section, text, state, calls, against } = line;
-  const opposed = against && `${section === "asks" || section === "form" ? "Done without it" : "Contradicted"} in ${saySupport(against)}`;
+  const opposed =
+    against &&
+    `${section === "asks" || section === "form" ? "Done without it" : "Contradicted"} in ${saySupport(against)}`;
   if (state === "holds")
-    return [`- ${inert(text)}`, ...[calls > 0 && saySupport(line), opposed].flatMap((note) => (note ? `  > ${note}` : []))];
+    return [
+      `- ${inert(text)}`,
+      ...[calls > 0 && saySupport(line), opposed].flatMap((note) => (note ? `  > ${note}` : [])),
+    ];
   // A model can read this file, so what was never approved or has been struck out stays out of it.
   if (state !== "outdated" || needsApproval(line)) return [];
   return ["", `> No longer so: ${inert(text)} (${saySupport(line)}). ${opposed}`, ""];
@@ -63,7 +79,10 @@ export function cardFile({ card, struck }: FullCard): string {
     ...["", ...sections],
     `<!-- learned: ${idOf({ section: "errand", text: errand })} ${idsBy("calls")}| yours: ${idsBy("owner")}| struck: ${struck.map((id) => `${id} `).join("")}-->\n`,
   ];
-  return text.flat().join("\n").replace(/\n{3,}/g, "\n\n");
+  return text
+    .flat()
+    .join("\n")
+    .replace(/\n{3,}/g, "\n\n");
 }
 
 export function summaryFile({ of, title, statistics, prices, asks, cards }: CardSummary): string {
@@ -73,9 +92,11 @@ export function summaryFile({ of, title, statistics, prices, asks, cards }: Card
     `# ${isShared ? `${title}, at ${companies === 1 ? "1 company" : `${companies} companies`}` : `All calls to ${title}`}`,
     "<!-- This summary is written afresh from the cards. Correct those instead. -->",
     sayStatistics(statistics),
-    asks.length > 0 && `## ${isShared ? "Most ask for" : SECTIONS.asks}\n\n${asks.map((ask) => `- ${inert(ask)}`).join("\n")}`,
+    asks.length > 0 &&
+      `## ${isShared ? "Most ask for" : SECTIONS.asks}\n\n${asks.map((ask) => `- ${inert(ask)}`).join("\n")}`,
     prices && `## ${SECTIONS.price}\n\n${dollars(prices.usual)}, the median of ${prices.count} companies.`,
-    !isShared && `## Errands\n\n${cards.map((card) => `- ${inert(card.errand)}. ${sayStatistics(card.statistics)}`).join("\n")}`,
+    !isShared &&
+      `## Errands\n\n${cards.map((card) => `- ${inert(card.errand)}. ${sayStatistics(card.statistics)}`).join("\n")}`,
   ];
   return `${text.filter(Boolean).join("\n\n")}\n`;
 }
@@ -90,18 +111,27 @@ export interface ReadCard {
 
 /** Any text counts, with or without a dash. Under a heading that no card has, it is a note. */
 export function readCard(source: string): ReadCard {
-  const [learned = [], yours = [], struck = []] = TRAILER.exec(source)?.slice(1).map((ids) => ids.toLowerCase().match(/\S+/g) ?? []) ?? [];
+  const [learned = [], yours = [], struck = []] =
+    TRAILER.exec(source)
+      ?.slice(1)
+      .map((ids) => ids.toLowerCase().match(/\S+/g) ?? []) ?? [];
   const lines: ReadCard["lines"] = [];
   let section: Section = "notes";
   let prefix = "";
   let open: Line | undefined;
-  const bare = source.replace(/(?<!\\)<!--[^]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]/g, ""));
+  const bare = source.replace(/(?<!\\)<!--.*?(?:-->|$)/gs, (comment) => comment.replace(/[^\n]/g, ""));
   for (const [index, raw] of bare.split("\n").entries()) {
-    const row = raw.replace(/\p{Cf}/gu, "").replace(/\s+/g, " ").trim();
+    const row = raw
+      .replace(/\p{Cf}/gu, "")
+      .replace(/\s+/g, " ")
+      .trim();
     const [, level, heading = ""] = /^(#+) ?(.*?)[ #]*$/.exec(row) ?? [];
     const text = unescaped(level ? heading : row.replace(BULLET, ""));
-    const known = (Object.keys(SECTIONS) as Section[]).find((key) => level && plainWords(SECTIONS[key]) === plainWords(heading));
-    if (level === "#" && !known && !lines.some((line) => line.section === "errand")) lines.push({ section: "errand", text, at: index + 1 });
+    const known = (Object.keys(SECTIONS) as Section[]).find(
+      (key) => level && plainWords(SECTIONS[key]) === plainWords(heading),
+    );
+    if (level === "#" && !known && !lines.some((line) => line.section === "errand"))
+      lines.push({ section: "errand", text, at: index + 1 });
     else if (level) [section, prefix] = known ? [known, ""] : ["notes", `${text}: `];
     if (level || !plainWords(text) || row.startsWith(">")) open = undefined;
     else if (open && !BULLET.test(row) && (/^\s/.test(raw) || section === "notes")) open.text += ` ${text}`;
@@ -114,13 +144,14 @@ export function readCard(source: string): ReadCard {
   return { lines: lines.filter(({ text }) => text), learned, yours, struck };
 }
 
-/** What a person has changed in a file. For a card that is new to the database, that includes their earlier changes. */
-export function changeIn({ lines, learned, yours, struck }: ReadCard, isNew: boolean): Change {
+/** What a person has changed in a file. If the database has no such card yet, that includes their earlier changes. */
+export function changeIn({ lines, learned, yours, struck }: ReadCard, card: Card | undefined): Change {
   const present = new Set(lines.map(idOf));
-  const written = new Set(isNew ? learned : [...learned, ...yours]);
+  const taught = card?.lines.flatMap(({ id, state }) => (state === "holds" ? id : [])) ?? [];
+  const written = new Set([...(learned.length > 0 ? learned : taught), ...(card ? yours : [])]);
   return {
     add: lines.filter((line) => !written.has(idOf(line))).map(({ section, text }) => ({ section, text })),
-    remove: [...learned, ...yours, ...(isNew ? struck : [])].filter((id) => !present.has(id)),
+    remove: [...learned, ...yours, ...(card ? [] : struck)].filter((id) => !present.has(id)),
     approve: [],
   };
 }

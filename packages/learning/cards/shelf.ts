@@ -6,6 +6,7 @@ import { type Db, lockLearning, type Tables } from "#store";
 import { CAMPAIGNS, cardOf, type FullCard } from "./card.ts";
 import { type Change, type Corrections, corrected, UNCORRECTED } from "./corrections.ts";
 import { sameErrand, type Topic, topicOf } from "./errands.ts";
+import { inTurn } from "./in-turn.ts";
 import type { Lesson } from "./lesson.ts";
 import { addLesson, emptyTally, type Tally } from "./tally.ts";
 
@@ -22,11 +23,15 @@ export interface Place {
 }
 
 export function cardIdOf({ agent, company, name }: Place): string {
-  return createHash("sha256").update(JSON.stringify([agent, company ?? CAMPAIGNS, name])).digest("hex").slice(0, 16);
+  return createHash("sha256")
+    .update(JSON.stringify([agent, company ?? CAMPAIGNS, name]))
+    .digest("hex")
+    .slice(0, 16);
 }
 
 const tallyOf = ({ tally }: Row): Tally => (tally ? JSON.parse(tally) : emptyTally());
-const correctionsOf = ({ corrections }: Pick<Row, "corrections">): Corrections => (corrections ? JSON.parse(corrections) : UNCORRECTED);
+const correctionsOf = ({ corrections }: Pick<Row, "corrections">): Corrections =>
+  corrections ? JSON.parse(corrections) : UNCORRECTED;
 
 function cardsAt(db: Db, { agent, company }: Omit<Place, "name">) {
   const cards = db.selectFrom("cards").where("agent", "=", agent).where("name", "is not", null);
@@ -38,7 +43,13 @@ export async function findCard(db: Db, where: Omit<Place, "name">, topic: Topic,
   const rows = await cardsAt(db, where)
     .select(["id", "name", "corrections"])
     .select((card) =>
-      card.selectFrom("lessons").select("lesson").whereRef("card_id", "=", "cards.id").orderBy("lessons.revision").limit(1).as("first"),
+      card
+        .selectFrom("lessons")
+        .select("lesson")
+        .whereRef("card_id", "=", "cards.id")
+        .orderBy("lessons.revision")
+        .limit(1)
+        .as("first"),
     )
     .orderBy("id")
     .execute();
@@ -67,14 +78,29 @@ async function insertCard(db: Db, place: Place, revision: number): Promise<strin
 
 /** Under the lock. */
 export function newCard(db: Db, where: Omit<Place, "name">, title: string, revision: number): Promise<string> {
-  const name = `${plainWords(title).replace(/[^a-z]+/g, "-").slice(0, 60)}-${randomBytes(3).toString("hex")}`;
+  const name = `${plainWords(title)
+    .replace(/[^a-z]+/g, "-")
+    .slice(0, 60)}-${randomBytes(3).toString("hex")}`;
   return insertCard(db, { ...where, name }, revision);
 }
 
 /** Under the lock. */
-export async function fileLesson(db: Db, cardId: string, lesson: Lesson, revision: number, isListed: boolean): Promise<void> {
-  await db.insertInto("lessons").values({ card_id: cardId, revision, call_id: lesson.callId, lesson: JSON.stringify(lesson) }).execute();
-  await db.updateTable("cards").set({ behind: 1, revision, ...(isListed && { listed: 1 }) }).where("id", "=", cardId).execute();
+export async function fileLesson(
+  db: Db,
+  cardId: string,
+  lesson: Lesson,
+  revision: number,
+  isListed: boolean,
+): Promise<void> {
+  await db
+    .insertInto("lessons")
+    .values({ card_id: cardId, revision, call_id: lesson.callId, lesson: JSON.stringify(lesson) })
+    .execute();
+  await db
+    .updateTable("cards")
+    .set({ behind: 1, revision, ...(isListed && { listed: 1 }) })
+    .where("id", "=", cardId)
+    .execute();
 }
 
 /** Makes the card if there is none in that place. */
@@ -93,16 +119,26 @@ function distil(db: Db, id: string): Promise<void> {
   return db.transaction().execute(async (db) => {
     const revision = await lockLearning(db);
     const row = await db.selectFrom("cards").selectAll().where("id", "=", id).executeTakeFirstOrThrow();
-    const later = db.selectFrom("lessons").select(["revision", "lesson"]).where("card_id", "=", id).where("revision", ">", row.folded);
+    const later = db
+      .selectFrom("lessons")
+      .select(["revision", "lesson"])
+      .where("card_id", "=", id)
+      .where("revision", ">", row.folded);
     const lessons = await later.orderBy("revision").limit(PAGE).execute();
     const tally = tallyOf(row);
     for (const { lesson } of lessons) addLesson(tally, JSON.parse(lesson));
     const folded = lessons.at(-1)?.revision ?? row.folded;
     const { added, struck } = correctionsOf(row);
     const isGone = folded === 0 && added.length + struck.length === 0;
-    const content = isGone ? { company: null, name: null, tally: null, corrections: null } : { tally: JSON.stringify(tally) };
+    const content = isGone
+      ? { company: null, name: null, tally: null, corrections: null }
+      : { tally: JSON.stringify(tally) };
     const behind = lessons.length === PAGE ? 1 : 0;
-    await db.updateTable("cards").set({ ...content, folded, behind, revision }).where("id", "=", id).execute();
+    await db
+      .updateTable("cards")
+      .set({ ...content, folded, behind, revision })
+      .where("id", "=", id)
+      .execute();
   });
 }
 
@@ -114,8 +150,8 @@ export class Shelf {
   readonly gone = new Set<string>();
   /** The ids of cards that came from a file, and that no call here has taught. */
   readonly untaught = new Set<string>();
-  revision = 0;
-  #refreshed: Promise<unknown> = Promise.resolve();
+  readonly #inTurn = inTurn();
+  #revision = 0;
 
   constructor(
     private readonly db: Db,
@@ -123,9 +159,7 @@ export class Shelf {
   ) {}
 
   refresh(): Promise<void> {
-    const refreshed = this.#refreshed.then(() => this.#catchUp());
-    this.#refreshed = refreshed.catch(() => {});
-    return refreshed;
+    return this.#inTurn(() => this.#catchUp());
   }
 
   async #catchUp(): Promise<void> {
@@ -137,7 +171,7 @@ export class Shelf {
     }
     const listed = own.selectAll().where("listed", "=", 1).where("behind", "=", 0).orderBy("revision").limit(PAGE);
     for (;;) {
-      const rows = await listed.where("revision", ">", this.revision).execute();
+      const rows = await listed.where("revision", ">", this.#revision).execute();
       for (const row of rows) this.#take(row);
       if (rows.length < PAGE) return;
       await breathe();
@@ -146,7 +180,7 @@ export class Shelf {
 
   #take(row: Row): void {
     const { id, name } = row;
-    this.revision = row.revision;
+    this.#revision = row.revision;
     this.untaught[name && !row.tally ? "add" : "delete"](id);
     this.gone[name ? "delete" : "add"](id);
     if (name) this.cards.set(id, cardOf({ ...row, name }, tallyOf(row), correctionsOf(row)));

@@ -1,6 +1,6 @@
 import { keywordsOf } from "#core";
 import { type FullCard, holding, median, statisticsOf } from "./card.ts";
-import { titleOf } from "./errands.ts";
+import { type ErrandKind, titleOf } from "./errands.ts";
 import type { Card, CardSummary, Statistics } from "./views.ts";
 
 /** What companies share is told in these words only, and never in one company's. */
@@ -40,24 +40,36 @@ function summaryOf(cards: readonly Card[]) {
 const keyOf = (ask: string) => keywordsOf(ask).join(" ");
 const asksOf = (cards: readonly Card[]) => cards.flatMap((card) => holding(card, "asks").map(({ text }) => text));
 
-export function groupsOf<Key>(all: readonly FullCard[], keyOf: (card: FullCard) => Key): Map<Key, Card[]> {
-  const groups = new Map<Key, Card[]>();
+function groupsOf<Key>(all: readonly FullCard[], keyOf: (card: FullCard) => Key): Map<Key, FullCard[]> {
+  const groups = new Map<Key, FullCard[]>();
   for (const each of all.filter(({ card }) => card.company)) {
     const group = groups.get(keyOf(each)) ?? [];
-    group.push(each.card);
+    group.push(each);
     groups.set(keyOf(each), group);
   }
   return groups;
 }
 
-export function companySummary(company: string, cards: readonly Card[]): CardSummary {
+const companyFile = (company: string | null) => `${company}/summary.md`;
+const errandFile = (kind: ErrandKind) => `errands/${kind}.md`;
+
+export function summaryFilesOf({ card, kind }: FullCard): string[] {
+  return card.company ? [companyFile(card.company), errandFile(kind)] : [];
+}
+
+export function companySummary(company: string, all: readonly FullCard[]): CardSummary {
+  const cards = all.flatMap(({ card }) => (card.company === company ? card : []));
   const asks = [...new Map(asksOf(cards).map((ask) => [keyOf(ask), ask])).values()];
-  return { ...summaryOf(cards), of: "company", title: company, file: `${company}/summary.md`, prices: null, asks };
+  return { ...summaryOf(cards), of: "company", title: company, file: companyFile(company), prices: null, asks };
 }
 
 /** Each company has one vote, however often it was called. */
-export function errandSummary(kind: FullCard["kind"], all: readonly FullCard[]): CardSummary {
-  const companies = [...groupsOf(all, ({ card }) => card.company).values()];
+export function errandSummary(kind: ErrandKind, all: readonly FullCard[]): CardSummary {
+  const groups = groupsOf(
+    all.filter((each) => each.kind === kind),
+    ({ card }) => card.company,
+  );
+  const companies = [...groups.values()].map((group) => group.map(({ card }) => card));
   const votes = companies.map((cards) => asksOf(cards).map(keyOf));
   const needed = Math.max(2, companies.length / 2);
   const asks = COMMON_ASKS.filter((ask) => votes.filter((asked) => asked.includes(keyOf(ask))).length >= needed);
@@ -67,16 +79,20 @@ export function errandSummary(kind: FullCard["kind"], all: readonly FullCard[]):
   const [lowest = 0, usual = 0, highest = 0] = [middle[0], median(middle), middle.at(-1)];
   return {
     ...summaryOf(companies.flat()),
-    ...{ of: "errand", title: titleOf({ kind, object: [] }, () => true), file: `errands/${kind}.md`, asks },
+    ...{ of: "errand", title: titleOf({ kind, object: [] }, () => true), file: errandFile(kind), asks },
     prices: usuals.length >= MIN_COMPANIES ? { count: usuals.length, lowest, usual, highest } : null,
   };
 }
 
-export function summariesOf(all: readonly FullCard[]): CardSummary[] {
-  const companies = groupsOf(all, ({ card }) => card.company ?? "");
-  const kinds = [...groupsOf(all, ({ kind }) => kind).keys()];
+/** The summaries that stand above some of the cards. */
+export function summariesOf(all: readonly FullCard[], some = all): CardSummary[] {
+  const wanted = new Set(some.flatMap(summaryFilesOf));
+  const companies = [...groupsOf(all, ({ card }) => card.company ?? "")];
+  const kinds = [...groupsOf(all, ({ kind }) => kind)];
   return [
-    ...[...companies].map(([company, cards]) => companySummary(company, cards)),
-    ...kinds.map((kind) => errandSummary(kind, all.filter((card) => card.kind === kind))),
+    ...companies.flatMap(([company, cards]) =>
+      wanted.has(companyFile(company)) ? companySummary(company, cards) : [],
+    ),
+    ...kinds.flatMap(([kind, cards]) => (wanted.has(errandFile(kind)) ? errandSummary(kind, cards) : [])),
   ];
 }

@@ -72,7 +72,7 @@ function addCall(tally: Tally, { callId, startedAt }: Lesson, call: NonNullable<
   tally.holdMs += holdMs;
   if (startedAt > (tally.lastCallAt ?? "")) tally.lastCallAt = startedAt;
   if (status === "done" && byRecency(end, tally.lastDone) <= 0) tally.lastDone = end;
-  if (route && startedAt >= (tally.route?.startedAt ?? "")) tally.route = { ...end, route };
+  if (route && startedAt >= (tally.route?.startedAt ?? "")) tally.route = { callId, startedAt, ...route };
   if (!price) return;
   tally.prices[price.value] = (tally.prices[price.value] ?? 0) + 1;
   tally.prices = coarsened(tally.prices);

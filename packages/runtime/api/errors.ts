@@ -1,6 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import { DeskError, ListError } from "#dialer";
+import { CardError } from "#learning";
 
 export const badRowView = z.object({ line: z.int(), problem: z.string() });
 
@@ -21,7 +22,7 @@ export class ApiError extends Error {
 const DESK_STATUSES = { invalid: 400, not_found: 404, conflict: 409 };
 
 function statusOf(error: FastifyError): number {
-  if (error instanceof DeskError) return DESK_STATUSES[error.kind];
+  if (error instanceof DeskError || error instanceof CardError) return DESK_STATUSES[error.kind];
   return error instanceof ListError ? 400 : (error.statusCode ?? 500);
 }
 

@@ -3,6 +3,7 @@ import { z } from "zod";
 import type { Agent } from "#agent";
 import type { Desk } from "#dialer";
 import type { Store } from "#store";
+import type { Learning } from "../learning/learning.ts";
 import type { Eraser } from "../records/eraser.ts";
 import type { Service } from "../serve.ts";
 import { errorView } from "./errors.ts";
@@ -15,6 +16,7 @@ export interface ApiParts {
   /** Takes a call that came by no carrier. */
   answer: Service["answer"];
   metrics: Service["metrics"];
+  learning: Learning;
   /** Why this server places no calls, if it does not. */
   cannotDial?: string;
 }

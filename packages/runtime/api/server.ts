@@ -15,6 +15,7 @@ import { doNotCallRoutes } from "./do-not-call.ts";
 import { erasureRoutes } from "./erasure.ts";
 import { ApiError, sendError } from "./errors.ts";
 import { figureRoutes } from "./figures.ts";
+import { learningRoutes } from "./learning.ts";
 import { recordingRoutes } from "./recordings.ts";
 import type { ApiParts } from "./routes.ts";
 import { taskRoutes } from "./tasks.ts";
@@ -29,6 +30,7 @@ const ROUTES = [
   recordingRoutes,
   figureRoutes,
   erasureRoutes,
+  learningRoutes,
   webhookRoutes,
   talkRoutes,
 ];

@@ -8,11 +8,14 @@ const WORTH_WAITING_MS = 120_000;
 const HANG_UP_MS = 10_000;
 const LOOK_MS = 100;
 
+/** How the id of a question starts when nobody has been rung yet. */
+const BEFORE_THE_CALL = "before-";
+
 export type Question = TaskView["questions"][number];
 
 export interface Following {
   onProgress?(progress: Progress): void;
-  /** Answers what the agent was asked and does not know. Its signal aborts once the call no longer waits. */
+  /** Answers what the agent was asked and does not know, or will be. Its signal aborts once the call no longer waits. */
   ask?(question: Question, signal: AbortSignal): Promise<string | undefined>;
   /** Cancels the task, and ends its live call. */
   signal?: AbortSignal;
@@ -97,8 +100,23 @@ async function watch(phone: Phone, id: string, { onProgress, ask, signal }: Foll
   }
 }
 
+/** Asks the owner for what the company will want, and has the task called once it has all of that. */
+async function prepare(phone: Phone, id: string, { ask, signal = new AbortController().signal }: Following) {
+  const { status, calls, missing, briefing } = await phone.desk.tasks.get(id);
+  if (!ask || status !== "needs_info" || calls.length > 0 || !briefing?.missing.length) return;
+  const facts: Record<string, string> = {};
+  for (const [index, fact] of missing.entries()) {
+    const question = { id: `${BEFORE_THE_CALL}${index}`, fact, asked: `They will ask for the ${fact}.` };
+    const value = (await ask(question, signal))?.trim();
+    if (!value || signal.aborted) return;
+    facts[fact] = value;
+  }
+  await resumeCall(phone, id, { facts });
+}
+
 /** Follows a task until it has a result, or waits for a call that is more than two minutes away. */
 export async function followCall(phone: Phone, id: string, following: Following = {}): Promise<TaskReport> {
+  await prepare(phone, id, following);
   await phone.during(watch(phone, id, following));
   return withTranscripts(await phone.desk.tasks.get(id), phone.store);
 }

@@ -7,13 +7,14 @@ import { twilioCarrier } from "#telephony";
 import { checkCanCall } from "../assignment.ts";
 import { type OpenDesk, openDesk } from "../desk.ts";
 import { type Environment, modelsDirOf, twilioSettingsOf } from "../environment.ts";
+import type { Learning } from "../learning/learning.ts";
 import { type ServeOptions, type Service, serve } from "../serve.ts";
 import { loadCompanies, simulatedNetwork } from "../simulated-network.ts";
 import { EmbeddedSpeech } from "../speech.ts";
 import { webhookSender } from "../webhooks.ts";
 
 export interface PhoneOptions
-  extends Pick<ServeOptions, "port" | "host" | "dataDir" | "env" | "logger" | "onProgress"> {
+  extends Pick<ServeOptions, "port" | "host" | "dataDir" | "env" | "logger" | "onProgress" | "speech"> {
   /** Calls reach the agent's simulated companies, and can reach nothing else. */
   simulate?: boolean;
   /** Without it, a simulation runs as fast as the models allow, and only while a task is followed. */
@@ -23,6 +24,15 @@ export interface PhoneOptions
 /** All that could lead a simulation to a real carrier, or to a server or receiver that takes it for real. */
 const REAL_WORLD =
   /^(?:TWILIO_|TELNYX_|AUDIOSOCKET_|DATABASE_URL|REDIS_URL|SEALINE_(?:PUBLIC_URL|SERVER_URL|WEBHOOK_))/;
+
+/** Where simulated calls are kept, with their cards. Nothing that a real call uses is there. */
+export function simulatedPlace({ dataDir, env }: { dataDir: string; env: Environment }) {
+  return {
+    dataDir: join(dataDir, "simulated"),
+    learnedDir: join(dataDir, "simulated", "learned"),
+    env: Object.fromEntries(Object.entries(env).filter(([name]) => !REAL_WORLD.test(name))),
+  };
+}
 
 /** A way for one agent to place calls: through a server on the same database, or else through one of its own. */
 export class Phone {
@@ -44,16 +54,15 @@ export class Phone {
   /** Opens only the database. Models load when the first call needs them. */
   static async open(agent: Agent, options: PhoneOptions = {}): Promise<Phone> {
     const { simulate, realTime, dataDir = ".sealine", env = process.env } = options;
-    const place = simulate
-      ? {
-          dataDir: join(dataDir, "simulated"),
-          env: Object.fromEntries(Object.entries(env).filter(([name]) => !REAL_WORLD.test(name))),
-          host: "127.0.0.1",
-          port: 0,
-        }
-      : { dataDir, env };
+    const place = simulate ? { ...simulatedPlace({ dataDir, env }), host: "127.0.0.1", port: 0 } : { dataDir, env };
     const clock = simulate && !realTime ? new VirtualClock() : realClock();
-    return new Phone(agent, clock, await openDesk({ ...place, agents: [agent], clock }), { ...options, ...place });
+    const onProblem = (message: string) => options.logger?.warn(message);
+    return new Phone(
+      agent,
+      clock,
+      await openDesk({ ...place, agents: [agent], clock, speech: options.speech, onProblem }),
+      { ...options, ...place },
+    );
   }
 
   get desk(): Desk {
@@ -62,6 +71,10 @@ export class Phone {
 
   get store(): Store {
     return (this.#service ?? this.opened).store;
+  }
+
+  get learning(): Learning {
+    return (this.#service ?? this.opened).learning;
   }
 
   /** Refuses what it can before any model has loaded. The dialer has the last word. */
@@ -110,8 +123,9 @@ export class Phone {
     const common = { ...options, agents: [agent], clock, temporary: true };
     let service: Service;
     if (options.simulate) {
-      const speech = new EmbeddedSpeech({ modelsDir: modelsDirOf(options.env), onProgress: options.onProgress });
-      this.#closers.push(() => speech.close());
+      const speech =
+        options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(options.env), onProgress: options.onProgress });
+      if (!options.speech) this.#closers.push(() => speech.close());
       const network = await simulatedNetwork(agent, { speech, clock });
       this.#closers.push(() => network.close());
       this.from = agent.numbers[0] ?? network.from;

@@ -32,7 +32,7 @@ export function hintsOf(view: View): string {
     view.verified && "The caller is verified",
     view.noisy && "The line is noisy. Read back every name and number",
     view.said.unsure && "Recognition is unsure of the last answer. Read it back before you use it",
-    ...(view.errand ? errandHints(view.errand, view.call.ringBack) : []),
+    ...(view.errand ? errandHints(view.errand, view.call.ringBack, view.said.text) : []),
     toolCounts(calls),
     Array.isArray(todo) && todo.length > 0 && `To do: ${todo.join("; ")}`,
     running.length > 0 && `Still running: ${running.join(", ")}. You will be told when it ends`,

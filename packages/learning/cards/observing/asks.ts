@@ -38,7 +38,8 @@ function relayedIn(log: readonly CallEvent[], remarks: readonly Remark[]) {
 /** A word of the goal stays only where it says which number is meant. */
 function nameOf(subject: string, discretion: Discretion): string {
   const words = subject.split(" ");
-  const isPersonal = (word: string) => /\d\d|'s$/.test(word) || keywordsOf(word).some((key) => discretion.isPersonal(key));
+  const isPersonal = (word: string) =>
+    /\d\d|'s$/.test(word) || keywordsOf(word).some((key) => discretion.isPersonal(key));
   const isPublic = (word: string) => keywordsOf(word).every((key) => discretion.isPublic(key));
   return words
     .filter((word, index) => !isPersonal(word) && (isPublic(word) || LABELLED.test(words[index + 1] ?? "")))
@@ -49,7 +50,12 @@ function nameOf(subject: string, discretion: Discretion): string {
 
 /** What the call needed. Something that was asked for and done without is not. */
 export async function asksIn(
-  { log, remarks, errand, report }: { log: readonly CallEvent[]; remarks: Remark[]; errand: Errand; report: ErrandReport },
+  {
+    log,
+    remarks,
+    errand,
+    report,
+  }: { log: readonly CallEvent[]; remarks: Remark[]; errand: Errand; report: ErrandReport },
   discretion: Discretion,
   likeness: Likeness,
 ): Promise<Observation[]> {

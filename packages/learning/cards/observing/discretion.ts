@@ -91,6 +91,8 @@ export class Discretion {
     const clauses = sentence.split(/(?<=[,;:]) (?!\d)| (?=(?:because|since|so|but) )/);
     const [first, last] = [clauses.findIndex(shows), clauses.findLastIndex(shows)];
     const words = first < 0 ? sentence : clauses.slice(first, last + 1).join(" ");
-    return this.text(words, kept).replace(/[,;:]$/, "").slice(0, MAX_QUOTE_CHARACTERS);
+    return this.text(words, kept)
+      .replace(/[,;:]$/, "")
+      .slice(0, MAX_QUOTE_CHARACTERS);
   }
 }

@@ -64,10 +64,16 @@ export async function consult(
 ): Promise<Observation[]> {
   const transcript = historyOf(log)
     .entries.flatMap((entry) =>
-      entry.role === "caller" || entry.role === "agent" ? `${entry.role === "agent" ? "Assistant" : "Company"}: ${entry.text}` : [],
+      entry.role === "caller" || entry.role === "agent"
+        ? `${entry.role === "agent" ? "Assistant" : "Company"}: ${entry.text}`
+        : [],
     )
     .join("\n");
-  const input = { errand: errand.goal, known: known.map(({ text }) => text), transcript: transcript.slice(-MAX_TRANSCRIPT_CHARACTERS) };
+  const input = {
+    errand: errand.goal,
+    known: known.map(({ text }) => text),
+    transcript: transcript.slice(-MAX_TRANSCRIPT_CHARACTERS),
+  };
   const proposed = (await replyOf(model, input, signal)).flatMap((item) => lessonSchema.safeParse(item).data ?? []);
 
   const discretion = new Discretion(log, errand);
@@ -76,12 +82,22 @@ export async function consult(
   return proposed.slice(0, MAX_LESSONS).flatMap(({ kind, text, quote, holds }) => {
     const words = plainWords(quote).split(" ");
     // What is kept is the call's own text, since masking goes by its capitals and its punctuation.
-    const pattern = new RegExp(`(?<![\\p{L}\\d])${words.join("[^\\p{L}\\d]+").replaceAll("'", "['’]")}(?![\\p{L}\\d])`, "iu");
+    const pattern = new RegExp(
+      `(?<![\\p{L}\\d])${words.join("[^\\p{L}\\d]+").replaceAll("'", "['’]")}(?![\\p{L}\\d])`,
+      "iu",
+    );
     const [atMs, turn] = [...turns].find(([, turn]) => pattern.test(turn)) ?? [];
     const said = turn?.match(pattern)?.[0];
     const earlier = known.find((line) => plainWords(line.text) === plainWords(text));
-    if (atMs === undefined || !said || words.length < MIN_QUOTE_WORDS || !bearsOut(said, text) || !(holds || earlier)) return [];
+    if (atMs === undefined || !said || words.length < MIN_QUOTE_WORDS || !bearsOut(said, text) || !(holds || earlier))
+      return [];
     const line = earlier ?? { section: `${kind}s` as const, text: discretion.text(text) };
-    return { section: line.section, text: line.text, atMs, quote: discretion.text(said), ...(!holds && { denies: true }) };
+    return {
+      section: line.section,
+      text: line.text,
+      atMs,
+      quote: discretion.text(said),
+      ...(!holds && { denies: true }),
+    };
   });
 }

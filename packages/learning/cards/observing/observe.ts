@@ -10,7 +10,8 @@ import { groupsOf, offersIn, priceIn } from "./offers.ts";
 import { holdsIn, type Remark, remarksIn } from "./remarks.ts";
 import { waysIn } from "./ways.ts";
 
-const GREETING = /\b(?:for calling|[Ww]elcome to) ((?:\p{Lu}[\p{L}'-]{1,20} ?){1,3})(?=[,.!]|$)/u;
+const GREETING =
+  /\b(?:(?:[Tt]hanks|[Tt]hank you) for calling|[Ww]elcome to) ((?:\p{Lu}[\p{L}'-]{1,20} ?){1,3})(?=[,.!]|$)/u;
 const SERVES = /\bhow (?:can|may|could) (?:i|we) (?:help|assist|direct)\b|\bfor (?:calling|holding)\b|\bwelcome to\b/i;
 /** Of each kind, so that one call cannot flood a card. */
 const MAX_CLAIMS = 8;
@@ -49,11 +50,23 @@ function courseOf(log: readonly CallEvent[], remarks: readonly Remark[], discret
     if (event.type !== "choice") return [];
     const { keys, option, prompt, atMs } = event;
     const text = keys === undefined ? "Answered in words" : keys.length > 2 ? "Keyed in a fact" : `Pressed ${keys}`;
-    return [{ section: "route", text: option ? `${text}: ${discretion.text(option)}` : text, atMs, quote: discretion.text(prompt) }];
+    return [
+      {
+        section: "route",
+        text: option ? `${text}: ${discretion.text(option)}` : text,
+        atMs,
+        quote: discretion.text(prompt),
+      },
+    ];
   });
   const holds = holdsIn(log).map(({ atMs, durationMs }): Observation => {
     const heard = remarks.findLast((remark) => remark.atMs <= atMs)?.text ?? "";
-    return { section: "notes", text: `On hold for ${Math.round(durationMs / 1000)} s`, atMs, quote: discretion.text(heard) };
+    return {
+      section: "notes",
+      text: `On hold for ${Math.round(durationMs / 1000)} s`,
+      atMs,
+      quote: discretion.text(heard),
+    };
   });
   return [...choices, ...holds];
 }
@@ -89,22 +102,28 @@ export async function observe(
 
   const quoted = priceIn(remarks, report, discretion);
   // A price with somebody's discount in it would promise that discount to everyone.
-  const isDiscounted = offers.map(({ text }) => offerIn(text)).some(({ group, isGiven }) => isGiven && groupsOf(errand).includes(group));
+  const isDiscounted = offers
+    .map(({ text }) => offerIn(text))
+    .some(({ group, isGiven }) => isGiven && groupsOf(errand).includes(group));
   const route = routeFrom(log);
+  const course = courseOf(log, remarks, discretion);
+  const { atMs = 0, quote = "" } = course.find(({ section }) => section === "route") ?? {};
   const topic = topicOf(errand.goal);
   const call = {
     ...{ topic, title: titleOf(topic, (word) => discretion.isPublic(word)), ...figuresOf(log) },
     price: isDiscounted ? undefined : quoted,
-    route: route && shareable(route, discretion),
+    route: route && { route: shareable(route, discretion), atMs, quote },
   };
-  const prices: Observation[] = quoted ? [{ section: "price", text: `$${quoted.value}`, atMs: quoted.atMs, quote: quoted.quote }] : [];
+  const prices: Observation[] = quoted
+    ? [{ section: "price", text: `$${quoted.value}`, atMs: quoted.atMs, quote: quoted.quote }]
+    : [];
   const isCompany =
     quoted !== undefined ||
     claims.some(({ section, text }) => section === "form" || (section === "asks" && !/\bname$/.test(text))) ||
     remarks.some(({ party, text }) => party === "menu" || (party === "person" && SERVES.test(text)));
   return {
     lesson: { callId, startedAt, claims, call },
-    observations: [...claims, ...prices, ...courseOf(log, remarks, discretion)],
+    observations: [...claims, ...prices, ...course],
     isCompany,
   };
 }

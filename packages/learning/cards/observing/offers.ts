@@ -13,9 +13,11 @@ const LEAD_IN = /^(?:(?:no problem|no worries|no|yes|sorry|unfortunately|well|ok
 const GRANTS = /\b(?:applied|added|you (?:do |can |will )?(?:get|have)|(?:i|we) can (?:give|offer|apply|add))\b/;
 const ABOUT_THEM = /\b(?:you|your|client|they|he|she)\b/;
 const PEOPLE = /^(?:military|personnel|staff|people|police|clergy|children|elderly|disabled|unemployed|retired)$/;
-const NOT_PEOPLE = /^(?:was|has|does|this|his|its|yes|always|applies|offers|covers|includes|goes|gets|qualifies|promos|promotions|\w+'s|\w+(?:ss|us))$/;
+const NOT_PEOPLE =
+  /^(?:was|has|does|this|his|its|yes|always|applies|offers|covers|includes|goes|gets|qualifies|promos|promotions|\w+'s|\w+(?:ss|us))$/;
 const NAMES_GROUP = /\b(?:occupation|profession|job|group|(?:customer|military|employment) (?:type|status)|status)$/;
-const OWN_GROUP = /\b(?:i'm|i am|we're|we are|as) an? ((?:[a-z]+ ){0,2}?[a-z]+)(?= (?:and|at|so|who|with|in|for|i|please)\b|[,.;!?]|$)/g;
+const OWN_GROUP =
+  /\b(?:i'm|i am|we're|we are|as) an? ((?:[a-z]+ ){0,2}?[a-z]+)(?= (?:and|at|so|who|with|in|for|i|please)\b|[,.;!?]|$)/g;
 /** What a customer owes or gets back is theirs, and no price. */
 const THEIR_MONEY = /\b(?:owe[sd]?|due|balance|outstanding|arrears|paid|charged|refund)\b/;
 
@@ -50,16 +52,24 @@ export function offersIn(remarks: readonly Remark[], errand: Errand, discretion:
   for (const { text: sentence, atMs, party, asked } of remarks) {
     told = [...told, ...own.filter((group) => !told.includes(group) && keywordsOf(asked).includes(group))];
     const whole = plainWords(sentence);
-    const isAbout = DISCOUNT.test(whole) || (QUALIFIES.test(whole) && DISCOUNT.test(plainWords(`${errand.goal} ${asked}`)));
-    if (party !== "person" || !isAbout || sentence.endsWith("?") || /\b(?:if|whether|check|may|might)\b/.test(whole)) continue;
-    for (const clause of sentence.replace(LEAD_IN, "").split(/ but |; | (?=except )|,? (?=(?:and )?not (?:for|to) )|, (?=not |so |only )/)) {
+    const isAbout =
+      DISCOUNT.test(whole) || (QUALIFIES.test(whole) && DISCOUNT.test(plainWords(`${errand.goal} ${asked}`)));
+    if (party !== "person" || !isAbout || sentence.endsWith("?") || /\b(?:if|whether|check|may|might)\b/.test(whole))
+      continue;
+    for (const clause of sentence
+      .replace(LEAD_IN, "")
+      .split(/ but |; | (?=except )|,? (?=(?:and )?not (?:for|to) )|, (?=not |so |only )/)) {
       const words = plainWords(clause);
       const isGiven = !DENIES.test(words);
       const named = groupsIn(words, own).filter((group) => own.includes(group) || !discretion.isPersonal(group));
-      const isVerdict = ABOUT_THEM.test(words) && (QUALIFIES.test(words) || (DISCOUNT.test(words) && (!isGiven || GRANTS.test(words))));
+      const isVerdict =
+        ABOUT_THEM.test(words) && (QUALIFIES.test(words) || (DISCOUNT.test(words) && (!isGiven || GRANTS.test(words))));
       // With two things told of the customer, there is no knowing which a plain yes was for.
       const groups = named.length === 0 && isVerdict && (told.length === 1 || !isGiven) ? told : named;
-      const leftOut = isGiven && named.length > 0 && /\bonly\b/.test(words) && !told.some((group) => named.includes(group)) ? told : [];
+      const leftOut =
+        isGiven && named.length > 0 && /\bonly\b/.test(words) && !told.some((group) => named.includes(group))
+          ? told
+          : [];
       for (const group of [...groups, ...leftOut]) {
         const quote = discretion.quote(sentence, (part) => clause.includes(part.replace(/^but |[,;:]$/g, "")), named);
         found.set(group, { section: "offers", text: offerText(group, isGiven && groups.includes(group)), atMs, quote });
@@ -76,7 +86,10 @@ export function priceIn(
   discretion: Discretion,
 ): NonNullable<Lesson["call"]>["price"] {
   const pricesIn = (text: string, asked: string) =>
-    sumsIn(text, /\b(?:how much|price|cost)\b[^.?]*\?$/i.test(asked) && /^(?:it|that)(?:'s| is| would be| will be) /i.test(text))
+    sumsIn(
+      text,
+      /\b(?:how much|price|cost)\b[^.?]*\?$/i.test(asked) && /^(?:it|that)(?:'s| is| would be| will be) /i.test(text),
+    )
       .filter(({ kind, value, unit }) => kind === "price" && value > 0 && !unit)
       .map(({ value }) => value);
   const quoted = remarks

@@ -14,7 +14,8 @@ const NOT_BY_PHONE =
   /(?:n't|\bnot|\bcannot|\bunable|\bno longer)(?: \S+){0,7} (?:over|by|on|via) (?:the )?(?:tele)?phone\b/;
 const OPTIONAL =
   /\b(?:also|alternatively|otherwise|if|or (?:i|we|you) can|next time|in (?:the )?future|survey|feedback|did you know|(?:i|we)(?:'ll| will| can)? (?:fill|complete|submit|send))\b|(?:n't|\bnot|\bno)(?: \w+)? (?:need|have|required)\b/;
-const RING_THEM = /\b(?:call|ring|dial|phone|reach|contact|try)\b(?! you\b)|\b(?:their|our|direct|department's) (?:\w+ )?(?:number|line)\b/;
+const RING_THEM =
+  /\b(?:call|ring|dial|phone|reach|contact|try)\b(?! you\b)|\b(?:their|our|direct|department's) (?:\w+ )?(?:number|line)\b/;
 
 /** The words that send the caller to a form. A recording must say that there is no other way, since many advertise one. */
 export function formRemarkIn(remarks: readonly Remark[], status: string): Remark | undefined {
@@ -23,7 +24,8 @@ export function formRemarkIn(remarks: readonly Remark[], status: string): Remark
   const refusesPhone = spoken.some(({ text }) => NOT_BY_PHONE.test(plainWords(text)));
   return spoken.findLast(({ text, party }) => {
     const words = plainWords(text);
-    if (text.endsWith("?") || OPTIONAL.test(words) || !(ELSEWHERE.test(words) || linksIn(text).length > 0)) return false;
+    if (text.endsWith("?") || OPTIONAL.test(words) || !(ELSEWHERE.test(words) || linksIn(text).length > 0))
+      return false;
     return refusesPhone || REQUIRED.test(words) || (party === "person" && FILL_IN.test(words));
   });
 }
@@ -37,14 +39,18 @@ export function pointsToForm(log: readonly CallEvent[]): boolean {
 export function waysIn(remarks: readonly Remark[], status: string, discretion: Discretion): Observation[] {
   const form = formRemarkIn(remarks, status);
   const isPersonal = (link: string) =>
-    /\d{3}/.test(link) || link.split(/[^a-z]/).some((part) => keywordsOf(part).some((key) => discretion.isPersonal(key)));
+    /\d{3}/.test(link) ||
+    link.split(/[^a-z]/).some((part) => keywordsOf(part).some((key) => discretion.isPersonal(key)));
   const contacts = remarks.flatMap(({ text: sentence, atMs, party }) => {
-    const isTheirs = /\byour (?:\w+ )?(?:e-?mail|address|number|phone)\b|\bon file\b|\b(?:sent|send|emailed)\b.* (?:you|it) (?:at|to)\b/i;
+    const isTheirs =
+      /\byour (?:\w+ )?(?:e-?mail|address|number|phone)\b|\bon file\b|\b(?:sent|send|emailed)\b.* (?:you|it) (?:at|to)\b/i;
     if (party === "hold" || isTheirs.test(sentence)) return [];
     const isToRing = RING_THEM.test(plainWords(sentence)) && !namesReference(sentence);
     const found = [
       ...linksIn(sentence).flatMap((text) => (isPersonal(text) ? [] : { section: "links" as const, text })),
-      ...numbersIn(sentence).flatMap((text) => (isToRing && !discretion.owns(text) ? { section: "numbers" as const, text } : [])),
+      ...numbersIn(sentence).flatMap((text) =>
+        isToRing && !discretion.owns(text) ? { section: "numbers" as const, text } : [],
+      ),
     ];
     const shows = (clause: string) => linksIn(clause).length + numbersIn(clause).length > 0;
     return found.map((contact) => ({ ...contact, atMs, quote: discretion.quote(sentence, shows) }));
