@@ -1,9 +1,7 @@
 import { type CallEvent, type ChatModel, SAMPLES_PER_MS, VirtualClock } from "#core";
 import { loadAgent, type Speech } from "#runtime";
-import { FRAME_SAMPLES, Playback } from "#simulator";
+import { type EchoPath, echoLine, FRAME_SAMPLES, Playback, seeded } from "#simulator";
 import { Host } from "../packages/runtime/host.ts";
-import { type EchoPath, echoLine } from "./echo-line.ts";
-import { seeded } from "./training/random.ts";
 
 export interface EchoCall {
   /** Without one, the line has no echo. */

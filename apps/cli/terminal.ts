@@ -32,16 +32,28 @@ export function timeOf(ms: number): string {
 
 const BAR_WIDTH = 24;
 
+export interface ProgressBar {
+  (label: string, done: number): void;
+  /** Takes the bar off a terminal, so that something else can be printed. The next step brings it back. */
+  clear(): void;
+}
+
 /** Shows progress on standard error: a bar on a terminal, and a line for each quarter elsewhere. */
-export function progressBar(): (label: string, done: number) => void {
-  const steps = process.stderr.isTTY ? 100 : 4;
+export function progressBar(): ProgressBar {
+  const { isTTY } = process.stderr;
   let shown = -1;
-  return (label, done) => {
-    const step = Math.floor(done * steps);
+  const show = (label: string, done: number) => {
+    const step = Math.floor(done * (isTTY ? 100 : 4));
     if (step === shown) return;
     shown = step;
     const bar = "█".repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, "░");
     const line = `${bar} ${String(Math.floor(done * 100)).padStart(3)}% ${label}`;
-    process.stderr.write(process.stderr.isTTY ? `\r\x1b[K${done < 1 ? line : ""}` : `${line}\n`);
+    process.stderr.write(isTTY ? `\r\x1b[K${done < 1 ? line : ""}` : `${line}\n`);
   };
+  const clear = () => {
+    if (!isTTY) return;
+    shown = -1;
+    process.stderr.write("\r\x1b[K");
+  };
+  return Object.assign(show, { clear });
 }

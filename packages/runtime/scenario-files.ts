@@ -1,8 +1,9 @@
 import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { basename, join } from "node:path";
-import type { z } from "zod";
-import { allFiles, entriesOf, FileError, type Located, readYaml } from "#agent";
+import { z } from "zod";
+import { allFiles, entriesOf, FileError, type Located, modelSchema, readYaml } from "#agent";
+import { field } from "#core";
 import { taskInput } from "#dialer";
 import { suggestion } from "#language";
 import { scenarioSchema } from "#simulator";
@@ -21,12 +22,32 @@ const errand = taskInput.pick({
   maxCalls: true,
 });
 
+const caller = z.preprocess(
+  (given) => (typeof given === "string" ? { goal: given } : given),
+  z.strictObject({ goal: field.text, turns: z.int().min(1).max(200).default(20), model: modelSchema.optional() }),
+);
+
 const schema = scenarioSchema
-  .extend({ errand: errand.optional() })
+  .extend({ errand: errand.optional(), caller: caller.optional() })
   .refine(
-    ({ steps, errand, company }) => (steps.length > 0 ? !errand && !company : errand && company),
-    'a scenario has either "steps", or an "errand" and a "company".',
-  );
+    ({ steps, caller, errand, company }) => (steps.length > 0 || caller ? !company : errand && company),
+    'a scenario has either "steps" or a "caller", or else an "errand" and a "company".',
+  )
+  .refine(({ exactWords, company, steps }) => !exactWords || !(company || steps.some(({ clip }) => clip)), {
+    path: ["exactWords"],
+    error: '"exactWords" needs words that the scenario gives, so it goes with neither a "clip" nor a "company".',
+  })
+  .refine(({ exactWords, steps }) => exactWords || !steps.some(({ unsure }) => unsure), {
+    path: ["steps"],
+    error: 'an "unsure" step needs "exactWords: true".',
+  })
+  .refine(({ backchannels, company }) => !(backchannels && company), {
+    path: ["backchannels"],
+    error: '"backchannels" are for "steps" or a "caller". A company makes none.',
+  });
+
+/** A scenario as it is written. */
+export type ScenarioInput = z.input<typeof schema>;
 
 export interface ScenarioFile extends Located<z.infer<typeof schema>> {
   file: string;

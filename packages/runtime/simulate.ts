@@ -1,13 +1,12 @@
 import { FileError } from "#agent";
-import { type CallEvent, ERRAND_TOOL, type ErrandReport, type Outcome, realClock, reportOf, VirtualClock } from "#core";
+import { type CallEvent, ERRAND_TOOL, type ErrandReport, type Outcome, reportOf } from "#core";
 import { suggestion } from "#language";
-import { judge, recipient, scriptedModel, stubbedTools } from "#simulator";
+import { judge, recipient } from "#simulator";
 import { evidenceOf, faultsOf } from "./evidence.ts";
-import { Host } from "./host.ts";
 import { loadAgent } from "./load-agent.ts";
-import { Notes } from "./notes.ts";
 import { checkCauses } from "./review/causes.ts";
 import type { ScenarioFile } from "./scenario-files.ts";
+import { hostFor } from "./scenario-host.ts";
 import { takeCall } from "./simulated-caller.ts";
 import { runErrand } from "./simulated-errand.ts";
 import type { SimulateOptions, Stage } from "./stage.ts";
@@ -31,9 +30,18 @@ export interface SimulationResult {
   recording: Float32Array[];
 }
 
-function checkToolNames({ value, locate }: ScenarioFile, known: readonly string[]): void {
+export function unknownTool(name: string, known: readonly string[]): string | undefined {
+  return known.includes(name) ? undefined : `unknown tool "${name}". ${suggestion(name, known)}`;
+}
+
+export function checkToolNames({ value, locate }: ScenarioFile, known: readonly string[]): void {
   const mentions = [
-    ...Object.keys(value.tools).map((name) => ({ name, path: ["tools", name] })),
+    ...Object.entries(value.tools).flatMap(([name, stubs]) =>
+      [name, ...stubs.flatMap(({ afterTool }) => afterTool ?? [])].map((each) => ({
+        name: each,
+        path: ["tools", name],
+      })),
+    ),
     ...[
       ...value.steps.map(({ expect }, index) => ({ expect, at: ["steps", index] })),
       { expect: value.expect, at: [] },
@@ -41,7 +49,7 @@ function checkToolNames({ value, locate }: ScenarioFile, known: readonly string[
   ];
   const problems = mentions
     .filter(({ name }) => !known.includes(name))
-    .map(({ name, path }) => `${locate(path)}: unknown tool "${name}". ${suggestion(name, known)}`);
+    .map(({ name, path }) => `${locate(path)}: ${unknownTool(name, known)}`);
   if (problems.length > 0) throw new FileError(problems);
 }
 
@@ -54,22 +62,12 @@ export async function simulate(
   const { speech, env = process.env } = options;
   const { value: script, name, file, locate } = scenario;
   checkCauses(scenario);
-  const loaded = await loadAgent(folder);
-  const agent = { ...loaded, instructions: [loaded.instructions, options.feedback].filter(Boolean).join("\n\n") };
-  const notes = new Notes();
-  const clock = options.realTime || script.realTime === true ? realClock(script.now) : new VirtualClock(script.now);
-  const host = await Host.prepare(agent, {
-    ...notes.reporters,
-    speech,
-    clock,
-    env,
-    standIn: script.model && scriptedModel(script.model, clock),
-    wrapTools: (tools) => stubbedTools(script, tools, clock),
-  });
+  const { notes, ...hosted } = await hostFor(await loadAgent(folder), script, options);
+  const { host, clock } = hosted;
   try {
     checkToolNames(scenario, [...host.toolkit.byName.keys(), ...(script.errand ? Object.values(ERRAND_TOOL) : [])]);
     const others = script.transferAnswered ? recipient(clock) : "no_answer";
-    const stage: Stage = { ...options, env, scenario, host, clock, others };
+    const stage: Stage = { ...options, env, scenario, ...hosted, others };
     const { call, farEnd, violations, delaysMs, ...evidence } = await (script.errand
       ? runErrand(stage, script.errand)
       : takeCall(stage));

@@ -18,6 +18,8 @@ import { type Callee, type FarEnd, SimulatedCarrier } from "#simulator";
 import type { Store } from "#store";
 import { carriers, twilioCarrier } from "#telephony";
 import { checkCanCall } from "./assignment.ts";
+import { CallerLines } from "./caller-lines.ts";
+import { callerPartOf } from "./caller-part.ts";
 import type { Host } from "./host.ts";
 import { keepCall } from "./records/keeping.ts";
 import type { ScenarioFile } from "./scenario-files.ts";
@@ -103,23 +105,61 @@ export async function placeSimulated(
   }
 }
 
-/** The agent calls one of its simulated companies. */
+/** Who answers an errand's call. `after` gives their part of the evidence, once the call is over. */
+interface Party extends Pick<ErrandSetup, "callee" | "onCall"> {
+  number: string;
+  after(): Partial<Performance>;
+}
+
+async function companyParty(stage: Stage, name: string): Promise<Party> {
+  const companies = await loadCompanies(stage.host.agent);
+  const names = companies.map(({ file }) => parse(file).name);
+  const company = companies[names.indexOf(name)];
+  if (!company)
+    throw new FileError([
+      `${stage.scenario.locate(["company"])}: unknown company "${name}". ${suggestion(name, names)}`,
+    ]);
+  let companyHeard = "";
+  const onHeard = (turns: readonly string[]) => {
+    companyHeard = turns.join(" ");
+  };
+  const callee = await companyAt(company, { ...stage, onHeard });
+  const conditions = await new CallerLines(stage).conditions();
+  const overLine = (own: Exclude<Callee, string>): Callee => ({
+    ...own,
+    answer: (farEnd) => own.answer(Object.assign(farEnd, { conditions })),
+  });
+  return {
+    number: company.number,
+    callee: typeof callee === "string" ? callee : overLine(callee),
+    after: () => ({ companyHeard }),
+  };
+}
+
+async function scriptedParty(stage: Stage): Promise<Party> {
+  const play = await callerPartOf(stage);
+  let onCall: (call: Call) => void = () => {};
+  const placed = new Promise<Call>((resolve) => {
+    onCall = resolve;
+  });
+  let part: Partial<Performance> = {};
+  const answer = async (farEnd: FarEnd) => {
+    part = await play(await placed, farEnd);
+  };
+  return { number: NUMBERS.to, callee: { afterMs: 0, answer }, onCall, after: () => part };
+}
+
+/** The agent calls one of its simulated companies, or the far side that the scenario's steps give. */
 export async function runErrand(
   stage: Stage,
   { todo, ...given }: NonNullable<ScenarioFile["value"]["errand"]>,
 ): Promise<Performance> {
-  const { scenario, host, clock, others, speech, store, onEvent } = stage;
+  const { scenario, host, clock, others, store, onEvent } = stage;
   const { agent } = host;
   const { value, locate } = scenario;
   checkCanCall(agent);
-  const companies = await loadCompanies(agent);
-  const names = companies.map(({ file }) => parse(file).name);
-  const company = companies[names.indexOf(value.company ?? "")];
-  if (!company)
-    throw new FileError([
-      `${locate(["company"])}: unknown company "${value.company}". ${suggestion(value.company ?? "", names)}`,
-    ]);
-  const checked = given.ownerNumber && dialRules(agent, company.number).check(given.ownerNumber);
+  const { number, after, ...party } = await (value.company ? companyParty(stage, value.company) : scriptedParty(stage));
+  const checked = given.ownerNumber && dialRules(agent, number).check(given.ownerNumber);
   if (checked && "problem" in checked)
     throw new FileError([`${locate(["errand", "ownerNumber"])}: ${checked.problem}`]);
 
@@ -134,11 +174,13 @@ export async function runErrand(
     ask: async ({ fact }) => Object.entries(value.owner).find(([name]) => mentions(fact, name))?.[1],
     async optOut() {},
   };
-  let companyHeard = "";
-  const onHeard = (turns: readonly string[]) => {
-    companyHeard = turns.join(" ");
+  const placed = await placeSimulated({ ...party, host, assignment: { errand, owner }, clock, others, store, onEvent });
+  const { violations = [], ...part } = after();
+  return {
+    ...placed,
+    played: [],
+    delaysMs: [],
+    ...part,
+    violations: [...new Set([...placed.violations, ...violations])],
   };
-  const callee = await companyAt(company, { speech, clock, onHeard });
-  const placed = await placeSimulated({ host, assignment: { errand, owner }, clock, callee, others, store, onEvent });
-  return { ...placed, played: [], delaysMs: [], companyHeard };
 }

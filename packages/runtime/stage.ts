@@ -1,5 +1,5 @@
 import type { Call, CallEvent, Clock } from "#core";
-import type { Callee, Evidence, FarEnd } from "#simulator";
+import type { Callee, Evidence, FarEnd, Prompter } from "#simulator";
 import type { Store } from "#store";
 import type { Environment } from "./environment.ts";
 import type { Host } from "./host.ts";
@@ -22,6 +22,7 @@ export interface Stage extends SimulateOptions {
   scenario: ScenarioFile;
   host: Host;
   clock: Clock;
+  prompter?: Prompter;
   /** Who is rung for a transfer. */
   others: Callee;
 }

@@ -1,5 +1,7 @@
 import { type Call, type Clock, sleep } from "#core";
-import type { FarEnd } from "./far-end.ts";
+import { type Backchannels, murmur } from "./backchannels.ts";
+import type { FarEnd, Spoken } from "./far-end.ts";
+import type { Line, Prompter } from "./prompter.ts";
 import type { ScenarioStep } from "./scenario.ts";
 import { Waiter } from "./waiter.ts";
 
@@ -14,44 +16,60 @@ export interface PlayedStep {
   delayMs: number | undefined;
 }
 
-/** Plays a scenario's steps as a caller would: each once the agent has finished, unless it is an interruption. */
-export class ScriptedCaller {
-  readonly #waiter: Waiter;
+export interface CallerParts {
+  farEnd: FarEnd;
+  call: Pick<Call, "log" | "isWaiting">;
+  clock: Clock;
+  /** Told the words of each line. */
+  prompter?: Prompter;
+  backchannels?: Backchannels;
+}
 
-  constructor(
-    private readonly farEnd: FarEnd,
-    private readonly call: Pick<Call, "log" | "isWaiting">,
-    private readonly clock: Clock,
-  ) {
-    this.#waiter = new Waiter(farEnd, call, clock);
+type Action = Partial<Omit<ScenarioStep, "expect">>;
+
+/** Takes steps as a caller would: each once the agent has finished, unless it is an interruption. */
+export class ScriptedCaller {
+  readonly waiter: Waiter;
+  readonly #played: { logIndex: number; startMs: number; endMs: number | undefined }[] = [];
+  #lastEndMs: number;
+
+  constructor(private readonly parts: CallerParts) {
+    const { farEnd, call, clock, backchannels } = parts;
+    this.waiter = new Waiter(farEnd, call, clock);
+    this.#lastEndMs = clock.nowMs();
+    if (backchannels) murmur(farEnd, backchannels, (line) => void this.#speak(line));
   }
 
-  /** `audio` holds the sound of each step that has one. Steps after the call's end are left out of the result. */
-  async play(steps: readonly ScenarioStep[], audio: readonly (Float32Array | undefined)[]): Promise<PlayedStep[]> {
-    const { farEnd, clock } = this;
-    const played: { logIndex: number; startMs: number; endMs: number | undefined }[] = [];
-    let lastEndMs = clock.nowMs();
-    for (const [index, step] of steps.entries()) {
-      const samples = audio[index];
-      if (!samples && !step.press && !step.hangUp && step.waitMs === undefined) {
-        // A step that only expects is about the reply to the step before it, or about the greeting.
-        played.push(played.at(-1) ?? { logIndex: 0, startMs: lastEndMs, endMs: lastEndMs });
-        continue;
-      }
-      await this.#untilDue(step, lastEndMs);
-      if (farEnd.ending) break;
-
-      const begun = { logIndex: this.call.log.length, startMs: clock.nowMs() };
-      const endMs = await this.#act(step, samples);
-      played.push({ ...begun, endMs });
-      lastEndMs = endMs ?? clock.nowMs();
+  /** `line` is the sound of a step that has one. Returns false if the call ended first. */
+  async take(step: Action, line?: Line): Promise<boolean> {
+    const { farEnd, call, clock } = this.parts;
+    if (!line && !step.press && !step.hangUp && step.waitMs === undefined) {
+      // A step that only expects is about the reply to the step before it, or about the greeting.
+      this.#played.push(this.#played.at(-1) ?? { logIndex: 0, startMs: this.#lastEndMs, endMs: this.#lastEndMs });
+      return true;
     }
-    await this.#waiter.untilFinished();
+    await this.#untilDue(step);
+    if (farEnd.ending) return false;
+    const begun = { logIndex: call.log.length, startMs: clock.nowMs() };
+    const endMs = await this.#act(step, line);
+    this.#played.push({ ...begun, endMs });
+    this.#lastEndMs = endMs ?? clock.nowMs();
+    return true;
+  }
+
+  /** When the agent first became audible after the last step. */
+  get onsetMs(): number | undefined {
+    return this.parts.farEnd.audibleAtMs.find((atMs) => atMs >= this.#lastEndMs);
+  }
+
+  /** Hangs up once the agent has finished, and says what came of each step that was taken. */
+  async finish(): Promise<PlayedStep[]> {
+    const { farEnd } = this.parts;
+    await this.waiter.untilFinished();
     farEnd.hangUp();
     await farEnd.ended;
-
-    return played.map(({ logIndex, startMs, endMs }) => {
-      const next = played.find((later) => later.startMs > startMs);
+    return this.#played.map(({ logIndex, startMs, endMs }) => {
+      const next = this.#played.find((later) => later.startMs > startMs);
       const nextMs = next?.startMs ?? Infinity;
       const answerMs =
         farEnd.audibleAtMs.find((atMs) => endMs !== undefined && atMs >= endMs && atMs <= nextMs) ?? Infinity;
@@ -63,23 +81,29 @@ export class ScriptedCaller {
     });
   }
 
+  #speak(line: Line, unsure?: boolean): Promise<Spoken> {
+    const { farEnd, prompter } = this.parts;
+    prompter?.cue(line, farEnd.nextFreeMs, unsure);
+    return farEnd.speak(line.samples);
+  }
+
   /** Returns when the caller stopped speaking or keying, if they did either. */
-  async #act({ press, hangUp, waitMs }: ScenarioStep, samples: Float32Array | undefined): Promise<number | undefined> {
-    const { farEnd, clock } = this;
-    if (samples) return (await farEnd.speak(samples)).endMs;
+  async #act({ press, hangUp, waitMs = 0, unsure }: Action, line: Line | undefined): Promise<number | undefined> {
+    const { farEnd, clock } = this.parts;
+    if (line) return (await this.#speak(line, unsure)).endMs;
     for (const key of press?.replaceAll(" ", "") ?? "") {
       await sleep(clock, KEY_GAP_MS);
       farEnd.press(key);
     }
     if (hangUp) farEnd.hangUp();
-    await this.#waiter.until(() => false, waitMs ?? 0);
+    await this.waiter.until(() => false, waitMs);
     return press ? clock.nowMs() : undefined;
   }
 
-  #untilDue({ afterMs, interruptAfterMs }: ScenarioStep, lastEndMs: number): Promise<void> {
-    if (afterMs !== undefined) return this.#waiter.until(() => this.clock.nowMs() >= lastEndMs + afterMs);
-    if (interruptAfterMs === undefined) return this.#waiter.untilFinished();
-    const onsetMs = () => this.farEnd.audibleAtMs.find((atMs) => atMs >= lastEndMs) ?? Infinity;
-    return this.#waiter.until(() => this.clock.nowMs() >= onsetMs() + interruptAfterMs);
+  #untilDue({ afterMs, interruptAfterMs }: Action): Promise<void> {
+    const { clock } = this.parts;
+    if (afterMs !== undefined) return this.waiter.until(() => false, this.#lastEndMs + afterMs - clock.nowMs());
+    if (interruptAfterMs === undefined) return this.waiter.untilFinished();
+    return this.waiter.until(() => clock.nowMs() >= (this.onsetMs ?? Infinity) + interruptAfterMs);
   }
 }

@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { once, setMaxListeners } from "node:events";
 import { createServer, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
@@ -13,6 +12,7 @@ import { Script } from "./carrier/script.ts";
 import { afterwardsOf, readTwiml } from "./carrier/twiml.ts";
 import { newSid, PUBLIC_URL, Webhooks } from "./carrier/webhooks.ts";
 import type { FarEnd } from "./far-end.ts";
+import { seeded } from "./random.ts";
 
 export type { Callee, Ring };
 
@@ -30,11 +30,6 @@ export interface DialOptions {
   /** Goes in the webhook's query string. */
   vars?: Record<string, string>;
   latencyMs?: number;
-}
-
-function seeded(seed: number): () => number {
-  let draws = 0;
-  return () => createHash("sha1").update(`${seed} ${draws++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
 /** A stand-in for Twilio, on loopback: its webhooks, media streams, TwiML and Calls API. */

@@ -16,12 +16,20 @@ export interface Spoken {
 
 /** What the carrier has joined a party to: a stream, a prompt or another party. */
 export interface Link {
-  /** Takes 20 ms of what the party says, and gives what they hear. */
-  exchange?(said: Float32Array): Float32Array;
+  /** Takes 20 ms of what the party says, which the network may hold up, and gives what they hear. */
+  exchange?(said: Float32Array, lateMs?: number): Float32Array;
   key?(key: string): void;
   readonly isPlaying?: boolean;
   inject?(frame: string | Uint8Array): void;
   drop?(): void;
+}
+
+/** What a bad line does to the party's speech. */
+export interface Conditions {
+  /** A frame as it arrives. `heard` is the frame that the party last heard. */
+  carry(said: Float32Array, heard: Float32Array): Float32Array;
+  /** How long the next frame is held up. */
+  lateMs(): number;
 }
 
 interface Heard {
@@ -44,6 +52,7 @@ export class FarEnd extends EventEmitter<Heard> {
   readonly violations: string[] = [];
   /** Set by the carrier. */
   link: Link | undefined;
+  conditions: Conditions | undefined;
   /** Frames that go out, round and round, while the party says nothing. */
   ambience: readonly Float32Array[] = [];
   /** When the first frame went out. */
@@ -69,8 +78,13 @@ export class FarEnd extends EventEmitter<Heard> {
     return this.link?.isPlaying ?? false;
   }
 
-  get nextFrameMs(): number {
-    return this.startMs + this.#tracks[0].length * FRAME_MS;
+  get isSpeaking(): boolean {
+    return this.#toSay.length > 0;
+  }
+
+  /** When something that is spoken now will begin. */
+  get nextFreeMs(): number {
+    return this.startMs + (this.#tracks[0].length + this.#toSay.length) * FRAME_MS;
   }
 
   /** What the party said, and what they heard. */
@@ -121,13 +135,14 @@ export class FarEnd extends EventEmitter<Heard> {
     const nowMs = this.clock.nowMs();
     const [saidTrack, heardTrack] = this.#tracks;
     const next = this.#toSay.shift();
-    const said = next?.frame ?? this.ambience[saidTrack.length % this.ambience.length] ?? SILENCE;
-    const heard = this.link?.exchange?.(said) ?? SILENCE;
+    const spoken = next?.frame ?? this.ambience[saidTrack.length % this.ambience.length] ?? SILENCE;
+    const said = this.conditions?.carry(spoken, heardTrack.at(-1) ?? SILENCE) ?? spoken;
+    const heard = this.link?.exchange?.(said, this.conditions?.lateMs()) ?? SILENCE;
     saidTrack.push(said);
     heardTrack.push(heard);
     next?.sent(nowMs);
     if (isAudible(heard)) this.audibleAtMs.push(nowMs);
-    this.#cancelTick = this.clock.after(this.nextFrameMs - nowMs, () => this.#tick());
+    this.#cancelTick = this.clock.after(this.startMs + saidTrack.length * FRAME_MS - nowMs, () => this.#tick());
     this.emit("audio", heard);
   }
 }

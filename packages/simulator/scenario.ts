@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { ERRAND_STATUSES, field, OUTCOMES } from "#core";
 import { VOICES } from "#voice";
+import { sounds } from "./company/schema.ts";
 
 const texts = field.list(field.text).default([]);
 
@@ -32,11 +33,13 @@ const ofErrand = {
   companyHears: field.list(field.text).optional(),
 };
 
-const ACTIONS = ["say", "clip", "press", "waitMs", "hangUp"] as const;
+const ACTIONS = ["say", "clip", "sound", "press", "waitMs", "hangUp"] as const;
 
 const step = z
   .strictObject({
     say: field.text.optional(),
+    unsure: field.flag.optional(),
+    sound: sounds.optional(),
     clip: field.text.optional(),
     channel: z.int().min(0).default(0),
     press: field.text.pipe(z.string().regex(/^[0-9#* ]+$/, '"press" takes the keys 0 to 9, * and #.')).optional(),
@@ -56,18 +59,60 @@ const step = z
 const scriptedReply = z.strictObject({
   when: field.text.optional(),
   afterTool: field.text.optional(),
-  sees: field.text.optional(),
+  sees: texts,
   say: field.text.optional(),
-  call: z.strictObject({ name: field.text, args: z.record(z.string(), z.json()).default({}) }).optional(),
+  call: field.list(z.strictObject({ name: field.text, args: z.record(z.string(), z.json()).default({}) })).default([]),
   afterMs: field.durationMs.default(300),
   tokenMs: field.durationMs.default(10),
 });
 
 const toolStub = z.strictObject({
+  args: z.record(z.string(), z.json()).default({}),
+  afterTool: field.text.optional(),
   result: z.json().default(null),
   error: field.text.optional(),
   afterMs: field.durationMs.default(0),
 });
+
+/** `true` takes the defaults, and `false` is the same as leaving the key out. */
+const switchable = <Schema extends z.ZodType>(schema: Schema, short: (given: unknown) => unknown = (given) => given) =>
+  z
+    .preprocess((given) => {
+      const flag = typeof given === "number" ? undefined : field.flag.safeParse(given).data;
+      return flag === undefined ? short(given) : flag ? {} : undefined;
+    }, schema.optional())
+    .optional();
+
+const line = {
+  backchannels: switchable(
+    z.strictObject({
+      say: field.list(field.text).default(["Uh-huh."]),
+      everyMs: field.durationMs.min(500).default(2500),
+    }),
+  ),
+  noise: switchable(
+    z.strictObject({
+      db: z.number().max(0, { error: '"noise" is a level in dB below full scale, such as -40.' }).default(-40),
+      clip: field.text.optional(),
+    }),
+    (given) => (typeof given === "number" ? { db: given } : typeof given === "string" ? { clip: given } : given),
+  ),
+  echo: switchable(
+    z.strictObject({
+      delayMs: z.number().min(20).max(1000).default(200),
+      lossDb: z.number().min(0).default(15),
+      roomMs: z.number().min(0).max(900).optional(),
+    }),
+  ),
+  loss: z
+    .preprocess(
+      (given) => (typeof given === "string" && /^[\d.]+ ?%$/.test(given) ? Number.parseFloat(given) / 100 : given),
+      z.number().refine((share) => share >= 0 && share < 1, '"loss" is a share of the frames, such as 0.05 or 5%.'),
+    )
+    .default(0),
+  jitterMs: field.durationMs.max(5000).default(0),
+  seed: z.int().min(0).max(1_000_000).default(1),
+};
 
 /** The offset is required, so that a scenario means the same on every machine. */
 const moment = z
@@ -87,10 +132,13 @@ export const scenarioSchema = z.strictObject({
   now: moment.optional(),
   voice: z.enum(VOICES).optional(),
   latencyMs: field.durationMs.optional(),
+  ...line,
+  /** The agent is given the words of each line, instead of recognising them. */
+  exactWords: field.flag.default(false),
   /** With "tools" the clock stays virtual, but a tool that really runs takes as long as it did. */
   realTime: z.union([z.literal("tools"), field.flag]).default(false),
   model: z.array(scriptedReply).optional(),
-  tools: z.record(z.string(), toolStub).default({}),
+  tools: z.record(z.string(), field.list(toolStub)).default({}),
   /** Whether anybody takes a transfer. */
   transferAnswered: field.flag.default(true),
   steps: z.array(step).default([]),

@@ -9,6 +9,7 @@ import {
 } from "#core";
 import { includesPhrase } from "./phrases.ts";
 import type { Scenario } from "./scenario.ts";
+import { hasArgs } from "./verdict.ts";
 
 /** A request as one text, for scenarios to look for things in. */
 export function requestText({ messages }: ChatRequest): string {
@@ -32,8 +33,10 @@ export function scriptedModel(script: NonNullable<Scenario["model"]>, clock: Clo
       const words = latestWords(request);
       const tool = last?.role === "tool" ? last.name : undefined;
       const reply = script.find(
-        ({ when, afterTool, sees = "" }) =>
-          afterTool === tool && (!when || includesPhrase(words, when)) && requestText(request).includes(sees),
+        ({ when, afterTool, sees }) =>
+          afterTool === tool &&
+          (!when || includesPhrase(words, when)) &&
+          sees.every((text) => requestText(request).includes(text)),
       );
       if (!reply)
         throw new Error(`The scripted model has no reply ${tool ? `after the tool ${tool}` : `to "${words}"`}.`);
@@ -44,11 +47,16 @@ export function scriptedModel(script: NonNullable<Scenario["model"]>, clock: Clo
         yield { type: "text", text: token };
         await sleep(clock, reply.tokenMs, signal);
       }
-      if (!reply.call) return;
-      // A script cannot know which number a placeholder will get, so a bare SECRET means the latest.
-      const latest = words.match(/SECRET\d+/g)?.at(-1) ?? "SECRET";
-      const args = JSON.parse(JSON.stringify(reply.call.args).replace(/\bSECRET\b/g, latest));
-      yield { type: "tool_call", name: reply.call.name, args };
+      // A script cannot know which number a placeholder will get, so it says SECRET for the latest, or SECRET-2 for the second.
+      const said = request.messages.flatMap(({ role, text }) => (role === "user" ? text : [])).join(" ");
+      const given = [...new Set(said.match(/SECRET\d+/g))];
+      const placeholderFor = (written: string, nth = "0") => given.at(Number(nth) - 1) ?? written;
+      for (const { name, args } of reply.call)
+        yield {
+          type: "tool_call",
+          name,
+          args: JSON.parse(JSON.stringify(args).replace(/\bSECRET(?:-(\d+))?\b/g, placeholderFor)),
+        };
     },
   };
 }
@@ -59,16 +67,24 @@ export function stubbedTools(
   real: Toolbox,
   clock: Clock,
 ): Toolbox {
+  const ran = new Set<string>();
+  async function runReal(...[request, context]: Parameters<Toolbox["run"]>) {
+    const beganMs = performance.now();
+    const result = await real.run(request, context);
+    if (realTime === "tools" && clock instanceof VirtualClock)
+      await sleep(clock, performance.now() - beganMs, context.signal);
+    return result;
+  }
   return {
     async run(request, context) {
-      const stub = Object.hasOwn(stubs, request.name) ? stubs[request.name] : undefined;
-      if (!stub) {
-        const beganMs = performance.now();
-        const result = await real.run(request, context);
-        if (realTime === "tools" && clock instanceof VirtualClock)
-          await sleep(clock, performance.now() - beganMs, context.signal);
-        return result;
-      }
+      const { name } = request;
+      const answers = Object.hasOwn(stubs, name) ? stubs[name] : undefined;
+      const stub = answers?.findLast(
+        ({ args, afterTool }) => hasArgs(request.args, args) && (!afterTool || ran.has(afterTool)),
+      );
+      ran.add(name);
+      if (!answers) return runReal(request, context);
+      if (!stub) return { status: "failed", error: "The scenario has no answer for these arguments." };
       await sleep(clock, stub.afterMs, context.signal);
       context.signal.throwIfAborted();
       return stub.error ? { status: "failed", error: stub.error } : { status: "ok", value: stub.result };

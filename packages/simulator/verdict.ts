@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { type CallEvent, reportOf } from "#core";
+import { type CallEvent, type Json, reportOf } from "#core";
 import { valueAt } from "#language";
 import type { PlayedStep } from "./caller.ts";
 import { includesPhrase } from "./phrases.ts";
@@ -16,13 +16,16 @@ function isEqual(actual: unknown, expected: unknown): boolean {
   return isDeepStrictEqual(actual, expected) || (typeof expected === "number" && actual === String(expected));
 }
 
+/** Whether the arguments include these. */
+export function hasArgs(actual: Json, expected: Record<string, unknown>): boolean {
+  return Object.entries(expected).every(([key, value]) => isEqual(valueAt(actual, key), value));
+}
+
 function toolFailures(expected: Expectations["tools"], events: readonly CallEvent[]): string[] {
   const runs = events.filter((event) => event.type === "tool_start");
   return expected.flatMap(({ name, args, times }) => {
     const named = runs.filter((run) => run.name === name);
-    const matching = named.filter((run) =>
-      Object.entries(args).every(([key, value]) => isEqual(valueAt(run.args, key), value)),
-    );
+    const matching = named.filter((run) => hasArgs(run.args, args));
     // A look-up may be made again for each pause in a turn, so only "never" limits it.
     const isEnough = times > 0 && matching.length > times && matching.every(({ readOnly }) => readOnly);
     if (matching.length === times || isEnough) return [];

@@ -1,8 +1,8 @@
 // Made-up calls for timing the store and for trying the console. They are kept as real ones are.
 import { type CallEvent, type Line, type Outcome, SAMPLES_PER_MS, VirtualClock } from "#core";
+import { seeded } from "#simulator";
 import type { Store } from "#store";
 import { Recorder } from "../../packages/runtime/records/recorder.ts";
-import { seeded } from "../training/random.ts";
 
 const TURN_MS = 10_000;
 const SPEECH_MS = 3000;

@@ -4,11 +4,9 @@ import { type CallEvent, LINE_RATE_HZ, realClock } from "#core";
 import { comparableWords } from "#language";
 import { withoutEcho } from "#perception";
 import { say } from "#runtime";
-import { FRAME_SAMPLES, framesOf } from "#simulator";
+import { type EchoPath, echoLine, FRAME_SAMPLES, framesOf, seeded } from "#simulator";
 import { echoCalls } from "../echo-call.ts";
-import { type EchoPath, echoLine } from "../echo-line.ts";
 import { readCalls } from "../recordings.ts";
-import { seeded } from "../training/random.ts";
 import { type Evaluate, share } from "./figure.ts";
 import { wordErrors } from "./words.ts";
 

@@ -1,6 +1,6 @@
 import { concat, decodeMulaw, encodeMulaw, levelDb, resample } from "#audio";
 import { LINE_RATE_HZ, VOICE_WINDOW } from "#core";
-import { seeded } from "./random.ts";
+import { seeded } from "#simulator";
 
 export const silence = (seconds: number) => new Float32Array(Math.round(seconds * LINE_RATE_HZ));
 export const throughMulaw = (samples: Float32Array) => decodeMulaw(encodeMulaw(samples));

@@ -1,5 +1,5 @@
 import { applyLayer, type Head, rectified, softmax } from "#perception";
-import { seeded } from "./random.ts";
+import { seeded } from "#simulator";
 
 export interface Example {
   features: ArrayLike<number>;

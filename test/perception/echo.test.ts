@@ -4,9 +4,8 @@ import { realClock } from "#core";
 import { comparableWords } from "#language";
 import { withoutEcho } from "#perception";
 import { EmbeddedSpeech, say } from "#runtime";
-import { framesOf } from "#simulator";
+import { echoLine, framesOf } from "#simulator";
 import { echoCalls } from "../../scripts/echo-call.ts";
-import { echoLine } from "../../scripts/echo-line.ts";
 
 const speech = new EmbeddedSpeech();
 const GREETING = "Hello, this is the bank. How can I help you today?";

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { classify } from "#perception";
+import { seeded } from "#simulator";
 import { fit } from "../../scripts/training/fit.ts";
 import { foldsOf } from "../../scripts/training/folds.ts";
-import { seeded } from "../../scripts/training/random.ts";
 
 const random = seeded(7);
 /** The features differ in offset and scale, and the last never changes. */

@@ -1,4 +1,4 @@
-import type { CallEvent, Json, Outcome, ToolResult } from "#core";
+import { type CallEvent, type ErrandReport, type Json, type Outcome, reportOf, type ToolResult } from "#core";
 
 export interface Line {
   /** `line` is what the agent did with the line: keys, a transfer, an opt-out. */
@@ -26,6 +26,8 @@ export interface Account {
   /** Look-ups that were made for half a turn, and thrown away, are left out. */
   toolCalls: ToolCallMade[];
   outcome?: Outcome;
+  /** Of an outbound call's errand. */
+  status?: ErrandReport["status"];
 }
 
 function actOf(event: CallEvent): string | undefined {
@@ -41,6 +43,8 @@ export function accountOf(log: readonly CallEvent[]): Account {
   const runs = new Map<number, ToolCallMade>();
   /** By generation, until it is committed. */
   const drafts = new Map<number, ToolCallMade[]>();
+  /** A model keeps the look-ups of a reply that is superseded. A procedure, whose requests have an intent, does not. */
+  const kept = new Set<ToolCallMade>();
   let turnAtMs: number | undefined;
   const addCall = (call: ToolCallMade) => {
     account.toolCalls.push(call);
@@ -51,6 +55,9 @@ export function accountOf(log: readonly CallEvent[]): Account {
     const act = actOf(event);
     if (act) lines.push({ who: "line", atMs, text: act });
     switch (event.type) {
+      case "call_start":
+        if (event.errand) account.status = reportOf(log).status;
+        break;
       case "speak_start":
         turnAtMs = atMs;
         break;
@@ -74,9 +81,16 @@ export function accountOf(log: readonly CallEvent[]): Account {
         drafts.get(event.generation)?.forEach(addCall);
         drafts.delete(event.generation);
         break;
+      case "generation_end":
+        drafts
+          .get(event.generation)
+          ?.filter((call) => kept.has(call) && call.result?.status === "ok")
+          .forEach(addCall);
+        break;
       case "tool_start": {
         const call = { name: event.name, args: event.args, readOnly: event.readOnly, atMs };
         runs.set(event.run, call);
+        if (event.intent === undefined) kept.add(call);
         if (!drafts.get(event.generation)?.push(call)) addCall(call);
         break;
       }

@@ -1,22 +1,19 @@
 import { decodeMulaw, encodeMulaw } from "#audio";
-import type { Assignment, CallInfo, Line } from "#core";
+import type { Assignment, Line } from "#core";
 import { type Ending, FarEnd, FRAME_SAMPLES, Playback } from "#simulator";
 import type { Connect } from "../simulated-caller.ts";
 
 /** What a call is given in place of what a carrier and an owner would give it. */
 export interface Circumstances {
-  /** By default, the host admits the call as it would any. */
-  info?: CallInfo;
   assignment?: Assignment;
   /** By default, keys take no time and whoever is rung answers at once. */
   line?: Pick<Line, "press" | "transfer">;
 }
 
 /** Joins a call to its far end within the process. With no server, carrier or store, nothing can leave it. */
-export function directLine({ info, assignment, line: given }: Circumstances = {}): Connect {
-  return async ({ host, clock, onEvent }, { from = "+14155550123", vars = {} }) => {
-    const incoming = { carrierId: "replay", from, to: host.agent.numbers[0] ?? "", vars };
-    const admitted = info ?? (await host.admit(incoming, () => {}));
+export function directLine({ assignment, line: given }: Circumstances = {}): Connect {
+  return async ({ host, clock, onEvent }, { from = "+14155550123", to = host.agent.numbers[0] ?? "", vars = {} }) => {
+    const info = await host.admit({ carrierId: "replay", from, to, vars }, () => {}, assignment);
     let end: (ending: Ending) => void = () => {};
     const ended = new Promise<Ending>((resolve) => {
       end = resolve;
@@ -37,7 +34,7 @@ export function directLine({ info, assignment, line: given }: Circumstances = {}
       ...given,
     };
     const sink = { append: onEvent ?? (() => {}), async flush() {} };
-    const call = host.answer(admitted, line, sink, assignment);
+    const call = host.answer(info, line, sink, assignment);
     void call.ended.then(() => farEnd.hangUp({ verb: "Hangup" }));
     farEnd.link = {
       exchange(said) {

@@ -7,15 +7,15 @@ export interface Span {
 }
 
 /** What the far side does besides making a sound. A percept stands in for a sound that is not there to be heard. */
-export type Act = Percept | { type: "key"; key: string } | { type: "leave"; fault?: string };
+export type Act = Percept | { type: "key"; key: string } | { type: "leave"; fault?: string } | { type: "stop" };
 
 /** How a stored turn stood to the agent's part, so that it can come at the same point again. */
 export interface Cue {
   /** The agent's last move before the turn, how many like it had come earlier, and how long after it the turn began. */
   after?: { move: string; nth: number; byMs: number };
-  /** The agent was speaking. */
-  overlaps: boolean;
-  /** For an agent that makes no such move: the far side lets this much silence pass. */
+  /** The turn did not wait for the agent, and came this long after the turn before. */
+  breaksInAfterMs?: number;
+  /** Otherwise, for an agent that makes no such move, the far side lets this much silence pass. */
   silenceMs: number;
 }
 

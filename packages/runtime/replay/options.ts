@@ -9,6 +9,10 @@ export interface ReplayOptions {
   pace?: Pace;
   /** On the virtual clock, which is the default, calls run side by side and no delay is reported. */
   realTime?: boolean;
+  /** For a stored call: the model and the look-ups are asked afresh, instead of being answered from the log. */
+  live?: boolean;
+  /** For a stored call: its recording is heard afresh, instead of the far side's words coming from the log. */
+  listen?: boolean;
   /** The far side's channel in a recording. */
   channel?: number;
   /** False leaves a read-back to be answered by the recording's next turn, whatever that is. */

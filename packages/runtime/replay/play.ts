@@ -4,7 +4,7 @@ import { type DialOptions, type FarEnd, FRAME_MS, framesOf, Waiter } from "#simu
 import type { Answerer, Connect } from "../simulated-caller.ts";
 import { CueWatch } from "./cues.ts";
 import { directLine } from "./direct-line.ts";
-import type { Act, FarSide, FarTurn, Pace, Span } from "./far-side.ts";
+import type { Act, Cue, FarSide, FarTurn, Pace, Span } from "./far-side.ts";
 import { onsetsOf, type TimedTurn, timed } from "./timing.ts";
 
 /** An agent that asks more often than this in a row has not understood. */
@@ -38,6 +38,7 @@ class Player {
   readonly startMs: number;
   readonly #waiter: Waiter;
   readonly #cues: CueWatch;
+  #lastEndMs = 0;
 
   constructor(
     private readonly farEnd: FarEnd,
@@ -77,13 +78,7 @@ class Player {
 
   async #untilDue(turn: FarTurn | undefined): Promise<void> {
     const { clock, yes, pace } = this.options;
-    const cue = turn?.cue;
-    if (cue) {
-      const dueMs = () => this.#cues.dueMs(cue) - (turn.sound?.leadMs ?? 0);
-      await this.#waiter.untilFinished(cue.silenceMs, () => dueMs() < this.#nowMs + FRAME_MS && this.#mayBegin(turn));
-      if (dueMs() < this.#nowMs + FRAME_MS) await this.#untilMs(dueMs());
-      return;
-    }
+    if (turn?.cue) return this.#untilCue(turn.cue, turn.sound?.leadMs ?? 0);
     await this.#waiter.untilFinished();
     for (let said = 0; yes && pace !== "original" && said < MAX_YESES_RUNNING && this.#isReadingBack(); said++) {
       if (turn?.words && saysYes(await clock.job(turn.words()))) return;
@@ -93,8 +88,17 @@ class Player {
     }
   }
 
-  #mayBegin({ cue }: FarTurn): boolean {
-    return cue?.overlaps === true || !this.farEnd.isPlaying;
+  async #untilCue(cue: Cue, leadMs: number): Promise<void> {
+    const { breaksInAfterMs, silenceMs } = cue;
+    const dueMs = () => {
+      const cuedMs = this.#cues.dueMs(cue);
+      return (cuedMs < Infinity ? cuedMs : this.#lastEndMs + (breaksInAfterMs ?? Infinity)) - leadMs;
+    };
+    const isNear = () => dueMs() < this.#nowMs + FRAME_MS;
+    const mayBegin = () =>
+      breaksInAfterMs !== undefined || !this.farEnd.isPlaying || this.#cues.dueMs(cue) > this.#nowMs + FRAME_MS;
+    await this.#waiter.untilFinished(silenceMs + FRAME_MS, () => isNear() && mayBegin());
+    if (isNear()) await this.#untilMs(dueMs());
   }
 
   #isReadingBack(): boolean {
@@ -105,7 +109,7 @@ class Player {
 
   async #perform({ startMs, endMs, sound, acts = [] }: FarTurn, isSounding: boolean): Promise<void> {
     const own = isSounding ? undefined : sound;
-    const fromMs = own ? this.farEnd.nextFrameMs - this.startMs + own.leadMs : this.#nowMs;
+    const fromMs = own ? this.farEnd.nextFreeMs - this.startMs + own.leadMs : this.#nowMs;
     const lengthMs = own ? own.samples.length / SAMPLES_PER_MS - own.leadMs - own.tailMs : endMs - startMs;
     if (sound) this.played.push({ startMs: fromMs, endMs: fromMs + lengthMs, supplied: false });
     const spoken = own && this.farEnd.speak(own.samples);
@@ -114,11 +118,13 @@ class Player {
       if (!this.farEnd.ending) this.#act(act);
     }
     await spoken;
+    this.#lastEndMs = this.#nowMs;
   }
 
   #act(act: Act): void {
     if (act.type === "key") this.farEnd.press(act.key);
     else if (act.type === "leave") this.call.closed(act.fault);
+    else if (act.type === "stop") this.call.stop();
     else this.options.perceive?.(act);
   }
 }

@@ -2,10 +2,11 @@ import type { Agent } from "#agent";
 import { realClock, VirtualClock } from "#core";
 import { isEnglish } from "#language";
 import { judge, stubbedTools } from "#simulator";
+import { callerVoiceOf } from "../caller-lines.ts";
 import { evidenceOf, faultsOf } from "../evidence.ts";
 import { say } from "../say.ts";
-import { callerVoiceOf } from "../simulated-caller.ts";
 import { accountOf, joined } from "./account.ts";
+import { rowsOf } from "./changes.ts";
 import type { Bench } from "./options.ts";
 import { playFarSide } from "./play.ts";
 import { loadRecording } from "./recording.ts";
@@ -60,6 +61,7 @@ export async function replayRecording(agent: Agent, file: string, bench: Bench):
       durationMs: Math.round(recording.durationMs),
       original: { lines, ...timingOf(recording.original, realTime) },
       replay: { ...account, ...timingOf(turns, realTime) },
+      rows: lines && rowsOf(lines, account.lines),
       task: verdict,
       suppliedYeses: supplied.length,
       failures: [

@@ -4,8 +4,10 @@ import { causeOf } from "#core";
 import { Notes } from "../notes.ts";
 import type { ReplayOptions } from "./options.ts";
 import { replayRecording } from "./replay-recording.ts";
+import { replayStored } from "./replay-stored.ts";
 import type { ReplayResult } from "./result.ts";
 import { sharedSpeech } from "./shared-speech.ts";
+import type { Source } from "./sources.ts";
 
 /** A call mostly waits for some model, and voice activity is judged for all waiting calls in one batch. */
 const CALLS_AT_ONCE = 4 * availableParallelism();
@@ -16,26 +18,29 @@ export interface ReplayError {
   error: string;
 }
 
-/** Replays recordings against an agent, and yields what came of each, in the order given. */
+/** Replays recordings and stored calls against an agent, and yields what came of each, in the order given. */
 export async function* replay(
   agent: Agent,
-  sources: readonly string[],
+  sources: readonly Source[],
   options: ReplayOptions,
 ): AsyncIterable<ReplayResult | ReplayError> {
   const { speech: models, env = process.env, realTime } = options;
   const speech = realTime ? models : sharedSpeech(models);
   const shares = sources.map(() => 0);
   let sum = 0;
-  const replayOne = async (source: string, index: number) => {
+  const replayOne = async (source: Source, index: number) => {
     const onProgress = (done: number) => {
       sum += done - (shares[index] ?? 0);
       shares[index] = done;
       options.onProgress?.(sum / sources.length);
     };
     try {
-      return await replayRecording(agent, source, { ...options, speech, models, env, notes: new Notes(), onProgress });
+      const bench = { ...options, speech, models, env, notes: new Notes(), onProgress };
+      return await (typeof source === "string"
+        ? replayRecording(agent, source, bench)
+        : replayStored(agent, source, bench));
     } catch (error) {
-      return { source, error: causeOf(error) };
+      return { source: typeof source === "string" ? source : source.id, error: causeOf(error) };
     } finally {
       onProgress(1);
     }

@@ -1,5 +1,6 @@
 import type { CallEvent } from "#core";
 import type { Account } from "./account.ts";
+import type { Change, Row } from "./changes.ts";
 import type { TaskVerdict } from "./task.ts";
 
 /** One of the two calls. What cannot be known of a recording is left out. */
@@ -16,6 +17,10 @@ export interface ReplayResult {
   durationMs: number;
   original: Version;
   replay: Version & Account;
+  /** The two transcripts, line beside line. It is absent if the original's words are not known. */
+  rows?: Row[];
+  /** For a stored call. */
+  changes?: Change[];
   /** If a file beside the recording gives a task. */
   task?: TaskVerdict;
   /** How many read-backs got a yes that the recording does not have. */

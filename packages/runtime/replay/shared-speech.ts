@@ -30,3 +30,7 @@ export function sharedSpeech(speech: Speech): Speech {
     },
   };
 }
+
+export function withPerception(speech: Speech, perception: Speech["perception"]): Speech {
+  return { perception, voice: (clock, name) => speech.voice(clock, name), embedder: (clock) => speech.embedder(clock) };
+}

@@ -2,7 +2,10 @@ import { existsSync } from "node:fs";
 import { stat } from "node:fs/promises";
 import { z } from "zod";
 import { entriesOf, FileError, type Located, readYaml } from "#agent";
+import { type CallEvent, causeOf } from "#core";
 import { scenarioSchema } from "#simulator";
+import type { Store } from "#store";
+import { readRecording } from "../records/recording.ts";
 import { taskSchema } from "./task.ts";
 
 const AUDIO = /\.(?:wav|flac|mp3)$/i;
@@ -43,4 +46,29 @@ export async function recordingsIn(paths: readonly string[]): Promise<string[]> 
     return files;
   };
   return (await Promise.all(paths.map(filesAt))).flat();
+}
+
+export interface StoredCall {
+  id: string;
+  log: readonly CallEvent[];
+  simulated: boolean;
+  /** The far side's channel and the agent's, if the call was recorded. */
+  recording(): Promise<Float32Array[] | undefined>;
+}
+
+/** An audio file's path, or a stored call. */
+export type Source = string | StoredCall;
+
+/** Each of `given` is a file, a folder or the id of a stored call. `openStore` is called only for an id. */
+export async function sourcesOf(given: readonly string[], openStore: () => Promise<Store>): Promise<Source[]> {
+  const sourcesAt = async (name: string): Promise<Source[]> => {
+    if (existsSync(name) || !/^\w+$/.test(name)) return recordingsIn([name]);
+    const store = await openStore().catch((error: unknown) => {
+      throw new Error(`There is no file or folder ${name}, and no such call. ${causeOf(error)}`);
+    });
+    const [call, log] = await Promise.all([store.call(name), store.log(name)]);
+    if (!call) throw new Error(`There is no file, folder or stored call ${name}. "sealine calls" lists the calls.`);
+    return [{ id: name, log, simulated: call.simulated, recording: () => readRecording(store, name) }];
+  };
+  return (await Promise.all(given.map(sourcesAt))).flat();
 }

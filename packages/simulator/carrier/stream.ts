@@ -29,6 +29,10 @@ export class MediaStream implements Link {
   readonly #playback = new Playback((name) => this.#send("mark", { mark: { name } }));
   #sequence = 0;
   #chunks = 0;
+  #lateMs = 0;
+  #dueMs = 0;
+  /** Frames that the network holds up. As on any socket, none overtakes another. */
+  readonly #held: string[] = [];
 
   constructor(
     private readonly socket: WebSocket,
@@ -60,7 +64,8 @@ export class MediaStream implements Link {
     return !this.#playback.isEmpty;
   }
 
-  exchange(said: Float32Array): Float32Array {
+  exchange(said: Float32Array, lateMs = 0): Float32Array {
+    this.#lateMs = lateMs;
     const timestamp = String(this.#chunks * FRAME_MS);
     const payload = Buffer.from(encodeMulaw(said)).toString("base64");
     this.#send("media", { media: { track: "inbound", chunk: String(++this.#chunks), timestamp, payload } });
@@ -81,6 +86,7 @@ export class MediaStream implements Link {
 
   stop(): Promise<void> {
     this.#send("stop", { stop: { accountSid: this.setup.accountSid, callSid: this.setup.callSid } });
+    this.#release(this.#held.at(-1));
     this.socket.close();
     return this.closed;
   }
@@ -101,7 +107,19 @@ export class MediaStream implements Link {
   #send(event: string, fields: object): void {
     if (this.socket.readyState !== this.socket.OPEN) return;
     const { streamSid } = this.setup;
-    this.socket.send(JSON.stringify({ event, sequenceNumber: String(++this.#sequence), ...fields, streamSid }));
+    const frame = JSON.stringify({ event, sequenceNumber: String(++this.#sequence), ...fields, streamSid });
+    const { clock } = this.setup;
+    const nowMs = clock.nowMs();
+    this.#dueMs = Math.max(this.#dueMs, nowMs + this.#lateMs);
+    this.#held.push(frame);
+    if (this.#dueMs > nowMs) clock.after(this.#dueMs - nowMs, () => this.#release(frame));
+    else this.#release(frame);
+  }
+
+  /** Sends the frames that are held, up to and including this one. */
+  #release(last: string | undefined): void {
+    for (const frame of this.#held.splice(0, this.#held.indexOf(last ?? "") + 1))
+      if (this.socket.readyState === this.socket.OPEN) this.socket.send(frame);
   }
 
   #receive(text: string, isBinary: boolean): void {

@@ -1,6 +1,6 @@
 import { decodeMulaw, encodeMulaw } from "#audio";
 import { LINE_RATE_HZ, SAMPLES_PER_MS } from "#core";
-import { seeded } from "./training/random.ts";
+import { seeded } from "./random.ts";
 
 export interface EchoPath {
   delayMs: number;
