@@ -21,7 +21,7 @@ export { openDesk, openStore } from "./desk.ts";
 export { doctor } from "./doctor.ts";
 export { modelsDirOf } from "./environment.ts";
 export type { Finding } from "./finding.ts";
-export { type Heard, hear } from "./hear.ts";
+export { type Heard, hear, transcribe } from "./hear.ts";
 export * from "./knowledge/index.ts";
 export * from "./learning/index.ts";
 export { loadAgent } from "./load-agent.ts";

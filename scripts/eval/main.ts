@@ -5,7 +5,7 @@ import { EmbeddedSpeech, modelsDirOf } from "#runtime";
 import type { Evaluate, Figure } from "./figure.ts";
 
 /** Each is a module beside this one that exports `evaluate`. */
-const PARTS = ["words", "values", "turn-ends", "overlap", "echo", "sounds"];
+const PARTS = ["words", "values", "dictation", "turn-ends", "overlap", "echo", "sounds"];
 
 const command = new Command("npm run eval --")
   .description("Scores perception on recordings. docs/performance.md gives their format and the methods.")

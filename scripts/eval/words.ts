@@ -1,8 +1,7 @@
 import { join } from "node:path";
 import { distance } from "fastest-levenshtein";
 import { comparableWords } from "#language";
-import { loadAgent, readChannel } from "#runtime";
-import { transcribe } from "../../packages/runtime/hear.ts";
+import { loadAgent, readChannel, transcribe } from "#runtime";
 import { readCalls } from "../recordings.ts";
 import { type Evaluate, share } from "./figure.ts";
 
