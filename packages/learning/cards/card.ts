@@ -14,6 +14,8 @@ export interface FullCard {
   card: Card;
   kind: ErrandKind;
   prices: Learned["prices"];
+  /** The ids of what they ask for, which are the same on every card. */
+  asks: readonly string[];
   struck: readonly string[];
 }
 
@@ -126,6 +128,7 @@ export function cardOf(
     },
     kind: tally.errand?.kind ?? topicOf(errand).kind,
     prices,
+    asks: holding({ lines }, "asks").map(({ id }) => id),
     struck: corrections.struck,
   };
 }

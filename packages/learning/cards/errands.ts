@@ -45,38 +45,53 @@ const ASKABLE: readonly string[] = ["lower", "price", "track"];
 /** After the object, these open its particulars. */
 const PARTICULARS =
   /^(?:for|on|at|to|from|by|with|because|since|as|so|that|which|and|but|before|after|until|next|this|i|i'm)$/;
-/** What a company sells, by whichever name. */
-const SERVICE =
-  /^(?:account|bill|contract|cost|deal|invoice|membership|payment|plan|price|rate|service|subscription)s?$/;
-const VISIT = /^(?:appointment|booking|reservation|visit|slot)s?$/;
+/** Things that every company has, each by whichever name. They do not say what is sold. */
+const CLASSES = [
+  /^(?:account|bill|contract|cost|deal|invoice|membership|payment|plan|price|rate|service|subscription)s?$/,
+  /^(?:appointment|visit|slot)s?$/,
+  /^(?:booking|reservation)s?$/,
+];
+const WHEN =
+  /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tonight|morning|afternoon|evening|weekend|january|february|march|april|june|july|august|september|october|november|december)$/;
 const MAX_OBJECT_WORDS = 4;
 /** MiniLM puts two names for one thing above about this, and different things below it. */
 const SAME_OBJECT = 0.63;
 
+const isName = (word: string) => !CLASSES.some((words) => words.test(word));
+
 function objectOf(words: string): string[] {
   const object: string[] = [];
   for (const word of words.split(" ")) {
-    const isNamed = object.some((each) => !SERVICE.test(each) && !VISIT.test(each));
-    if (PARTICULARS.test(word) && (isNamed || (object.length > 0 && !/^(?:for|on|with)$/.test(word)))) break;
-    if (!/'s$|\d/.test(word) && !keywordsOf(word).every(isSlight)) object.push(word);
+    const isWhole = object.some(isName) || (object.length > 0 && !/^(?:for|on|with)$/.test(word));
+    if (isWhole && PARTICULARS.test(word)) break;
+    if (!/'s$|\d/.test(word) && !WHEN.test(word) && !keywordsOf(word).every(isSlight)) object.push(word);
   }
   return [...new Set(object)].slice(0, MAX_OBJECT_WORDS);
+}
+
+function actionIn(clause: string): { kind: ErrandKind; rest: string } | undefined {
+  const isQuestion = QUESTION.test(clause);
+  const [named] = Object.entries(KINDS)
+    .flatMap(([kind, pattern]) => (pattern.test(clause) ? { kind, pattern, at: clause.search(pattern) } : []))
+    .filter(({ kind }) => !isQuestion || ASKABLE.includes(kind))
+    .sort((a, b) => a.at - b.at);
+  if (named) return { kind: named.kind as ErrandKind, rest: clause.replace(new RegExp(named.pattern, "g"), "") };
+  return isQuestion || /^(?:find out|ask|check)\b/.test(clause)
+    ? { kind: "ask", rest: clause.replace(QUESTION, "") }
+    : undefined;
 }
 
 export function topicOf(goal: string): Topic {
   const clauses = purposeOf(goal)
     .split(/[.;?!](?: |$)|, /)
     .map((clause) => plainWords(clause).replace(LEAD_IN, ""));
-  for (const clause of clauses) {
-    const isQuestion = QUESTION.test(clause);
-    const [named] = Object.entries(KINDS)
-      .flatMap(([kind, pattern]) => (pattern.test(clause) ? { kind, pattern, at: clause.search(pattern) } : []))
-      .filter(({ kind }) => !isQuestion || ASKABLE.includes(kind))
-      .sort((a, b) => a.at - b.at);
-    if (named) return { kind: named.kind as ErrandKind, object: objectOf(clause.replace(named.pattern, "")) };
-    if (isQuestion) return { kind: "ask", object: objectOf(clause.replace(QUESTION, "")) };
-  }
-  return { kind: "other", object: objectOf(clauses.join(" and ")) };
+  const at = clauses.findIndex(actionIn);
+  const { kind = "other", rest = clauses.join(" and ") } = actionIn(clauses[at] ?? "") ?? {};
+  // In "My key is lost. Replace it", the thing comes before the action.
+  const objects = [rest, ...clauses.slice(0, Math.max(0, at)).filter((clause) => /\b(?:my|our)\b/.test(clause))].map(
+    objectOf,
+  );
+  return { kind, object: objects.find(({ length }) => length > 0) ?? [] };
 }
 
 /** Its kind, and as much of its object as may be shown. */
@@ -85,9 +100,8 @@ export function titleOf({ kind, object }: Topic, isPublic: (keyword: string) => 
   return `${kind.charAt(0).toUpperCase()}${kind.slice(1)}${shown && `: ${shown}`}`;
 }
 
-const namesIn = ({ object }: Topic) =>
-  keywordsOf(object.filter((word) => !SERVICE.test(word) && !VISIT.test(word)).join(" "));
-const classOf = ({ object }: Topic) => [SERVICE, VISIT].findIndex((words) => object.some((word) => words.test(word)));
+const namesIn = ({ object }: Topic) => keywordsOf(object.filter(isName).join(" "));
+const classOf = ({ object }: Topic) => CLASSES.findIndex((words) => object.some((word) => words.test(word)));
 
 /** From 0 to 1, if words alone can tell. "My bill" is "my water bill", but "my account" is not "my appointment". */
 function plainLikeness(a: Topic, b: Topic): number | undefined {
@@ -97,7 +111,7 @@ function plainLikeness(a: Topic, b: Topic): number | undefined {
   if (!shorter.every((word) => longer.includes(word))) return undefined;
   if (shorter.length === longer.length) return 1;
   const isImplied = classes[0] === classes[1] ? classes[0] !== -1 : ["lower", "pay", "book"].includes(a.kind);
-  return shorter.length > 0 || isImplied || (a.kind === "lower" && longer.length > 0) ? SAME_OBJECT : 0;
+  return shorter.length > 0 || isImplied ? SAME_OBJECT : 0;
 }
 
 /** Of the errands that a company has cards for, the one that is the same as this. */

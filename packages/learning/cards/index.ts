@@ -6,7 +6,7 @@ export { Debriefing } from "./debriefing.ts";
 export { debriefOf, debriefsOf } from "./debriefs.ts";
 export { topicOf } from "./errands.ts";
 export { inTurn } from "./in-turn.ts";
-export { cardFile, changeIn, readCard, sayStatistics, summaryFile } from "./markdown.ts";
+export { cardFile, changeIn, isSummary, readCard, sayStatistics, summaryFile } from "./markdown.ts";
 export { pointsToForm } from "./observing/ways.ts";
 export { cardIdOf, correctCard, findCard, type Place, Shelf } from "./shelf.ts";
 export { summariesOf, summaryFilesOf } from "./summaries.ts";

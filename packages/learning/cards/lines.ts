@@ -62,8 +62,8 @@ function isSensitive(text: string): boolean {
 /** Whether the owner must approve it before any call or model makes use of it. */
 export function needsApproval({ section, text }: Line): boolean {
   if (section === "links" || section === "numbers") return true;
-  if (section === "asks") return isSensitive(text) || !ORDINARY.test(keywordsOf(text).join(" "));
-  if (section !== "steps" && section !== "rules") return false;
+  if (section === "asks" && (text.includes("'s") || !ORDINARY.test(keywordsOf(text).join(" ")))) return true;
+  if (section !== "asks" && section !== "steps" && section !== "rules") return false;
   const hasContact = /\[(?:link|number)\]/.test(text) || linksIn(text).length + numbersIn(text).length > 0;
   return hasContact || isSensitive(text) || STEERING.test(plainWords(text));
 }

@@ -1,5 +1,5 @@
 import { plainWords } from "#language";
-import { dollars, type FullCard } from "./card.ts";
+import { dollars, type FullCard, holding } from "./card.ts";
 import type { Change } from "./corrections.ts";
 import { idOf, type Line, needsApproval } from "./lines.ts";
 import type { Support } from "./tally.ts";
@@ -15,6 +15,7 @@ import {
 
 const ADVICE = `<!-- Change, add or delete any line, and it stays as you leave it. Only the lines that start with ">" are written
 afresh. Leave the last comment in place: it shows sealine what you changed. -->`;
+const SUMMARY_ADVICE = "<!-- This summary is written afresh from the cards. Correct those instead. -->";
 /** The ids of the lines as they were written. Comparing with them tells a correction from a copy that is merely old. */
 const TRAILER = /<!--\s*learned:([\w\s-]*)\|\s*yours:([\w\s-]*)\|\s*struck:([\w\s-]*?)-->/i;
 const BULLET = /^(?:[-*+•–—]|\d{1,3}[.)])(?:\s+|$)|^[-•](?=\p{L})/u;
@@ -71,13 +72,14 @@ export function cardFile({ card, struck }: FullCard): string {
     return section !== "errand" && (body.length > 0 || isOffered) ? [`## ${SECTIONS[section]}`, "", ...body, ""] : [];
   });
   const shown = lines.filter(({ state, section }) => state === "holds" && section !== "errand");
-  const idsBy = (by: string) => shown.flatMap((line) => (line.by === by ? `${line.id} ` : [])).join("");
+  const title = { id: idOf({ section: "errand", text: errand }), by: holding(card, "errand").at(-1)?.by ?? "calls" };
+  const idsBy = (by: string) => [title, ...shown].flatMap((line) => (line.by === by ? `${line.id} ` : [])).join("");
   const text = [
     ...[`# ${inert(errand)}`, "", ADVICE, ""],
     `> ${company ? `Calls to ${company}` : "Calls of campaigns"}. ${sayStatistics(statistics)}`,
     waiting > 0 ? `> Waiting for approval: ${waiting}. "sealine approve" lists what.` : [],
     ...["", ...sections],
-    `<!-- learned: ${idOf({ section: "errand", text: errand })} ${idsBy("calls")}| yours: ${idsBy("owner")}| struck: ${struck.map((id) => `${id} `).join("")}-->\n`,
+    `<!-- learned: ${idsBy("calls")}| yours: ${idsBy("owner")}| struck: ${struck.map((id) => `${id} `).join("")}-->\n`,
   ];
   return text
     .flat()
@@ -90,7 +92,7 @@ export function summaryFile({ of, title, statistics, prices, asks, cards }: Card
   const companies = new Set(cards.map(({ company }) => company)).size;
   const text = [
     `# ${isShared ? `${title}, at ${companies === 1 ? "1 company" : `${companies} companies`}` : `All calls to ${title}`}`,
-    "<!-- This summary is written afresh from the cards. Correct those instead. -->",
+    SUMMARY_ADVICE,
     sayStatistics(statistics),
     asks.length > 0 &&
       `## ${isShared ? "Most ask for" : SECTIONS.asks}\n\n${asks.map((ask) => `- ${inert(ask)}`).join("\n")}`,
@@ -99,6 +101,10 @@ export function summaryFile({ of, title, statistics, prices, asks, cards }: Card
       `## Errands\n\n${cards.map((card) => `- ${inert(card.errand)}. ${sayStatistics(card.statistics)}`).join("\n")}`,
   ];
   return `${text.filter(Boolean).join("\n\n")}\n`;
+}
+
+export function isSummary(text: string): boolean {
+  return text.includes(SUMMARY_ADVICE);
 }
 
 export interface ReadCard {
@@ -148,7 +154,7 @@ export function readCard(source: string): ReadCard {
 export function changeIn({ lines, learned, yours, struck }: ReadCard, card: Card | undefined): Change {
   const present = new Set(lines.map(idOf));
   const taught = card?.lines.flatMap(({ id, state }) => (state === "holds" ? id : [])) ?? [];
-  const written = new Set([...(learned.length > 0 ? learned : taught), ...(card ? yours : [])]);
+  const written = new Set([...(learned.length + yours.length > 0 ? learned : taught), ...(card ? yours : [])]);
   return {
     add: lines.filter((line) => !written.has(idOf(line))).map(({ section, text }) => ({ section, text })),
     remove: [...learned, ...yours, ...(card ? [] : struck)].filter((id) => !present.has(id)),

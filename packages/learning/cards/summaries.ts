@@ -1,6 +1,6 @@
-import { keywordsOf } from "#core";
 import { type FullCard, holding, median, statisticsOf } from "./card.ts";
 import { type ErrandKind, titleOf } from "./errands.ts";
+import { idOf } from "./lines.ts";
 import type { Card, CardSummary, Statistics } from "./views.ts";
 
 /** What companies share is told in these words only, and never in one company's. */
@@ -37,9 +37,6 @@ function summaryOf(cards: readonly Card[]) {
   return { agent: cards[0]?.agent ?? "", statistics: together(cards), cards: listed };
 }
 
-const keyOf = (ask: string) => keywordsOf(ask).join(" ");
-const asksOf = (cards: readonly Card[]) => cards.flatMap((card) => holding(card, "asks").map(({ text }) => text));
-
 function groupsOf<Key>(all: readonly FullCard[], keyOf: (card: FullCard) => Key): Map<Key, FullCard[]> {
   const groups = new Map<Key, FullCard[]>();
   for (const each of all.filter(({ card }) => card.company)) {
@@ -59,7 +56,7 @@ export function summaryFilesOf({ card, kind }: FullCard): string[] {
 
 export function companySummary(company: string, all: readonly FullCard[]): CardSummary {
   const cards = all.flatMap(({ card }) => (card.company === company ? card : []));
-  const asks = [...new Map(asksOf(cards).map((ask) => [keyOf(ask), ask])).values()];
+  const asks = [...new Map(cards.flatMap((card) => holding(card, "asks")).map(({ id, text }) => [id, text])).values()];
   return { ...summaryOf(cards), of: "company", title: company, file: companyFile(company), prices: null, asks };
 }
 
@@ -70,9 +67,12 @@ export function errandSummary(kind: ErrandKind, all: readonly FullCard[]): CardS
     ({ card }) => card.company,
   );
   const companies = [...groups.values()].map((group) => group.map(({ card }) => card));
-  const votes = companies.map((cards) => asksOf(cards).map(keyOf));
+  const votes = [...groups.values()].map((group) => group.flatMap(({ asks }) => asks));
   const needed = Math.max(2, companies.length / 2);
-  const asks = COMMON_ASKS.filter((ask) => votes.filter((asked) => asked.includes(keyOf(ask))).length >= needed);
+  const asks = COMMON_ASKS.filter((text) => {
+    const id = idOf({ section: "asks", text });
+    return votes.filter((asked) => asked.includes(id)).length >= needed;
+  });
   const usuals = companies.flatMap((cards) => median(cards.flatMap(({ prices }) => prices?.usual ?? [])) ?? []);
   // The highest and the lowest are each one company's word.
   const middle = usuals.sort((a, b) => a - b).slice(1, -1);

@@ -12,6 +12,7 @@ import {
   correctCard,
   type FullCard,
   inTurn,
+  isSummary,
   type Place,
   problemsIn,
   readCard,
@@ -132,8 +133,10 @@ export class CardFolder {
     const isChanged = change.add.length + change.remove.length > 0;
     if (gone.has(id) && change.add.length === 0) {
       await this.#remove(file);
-      if (![...cards.values()].some(({ card }) => card.company === company))
-        await this.#remove(`${company}/summary.md`);
+      const standing = [...cards.values()].flatMap(summaryFilesOf);
+      const shared = (await namesIn(join(this.path, "errands"))).map((name) => `errands/${name}`);
+      for (const summary of [`${company}/summary.md`, ...shared])
+        if (!standing.includes(summary) && isSummary(await this.#textOf(summary))) await this.#remove(summary);
     } else if (isChanged || (!card && read.lines.length > 0)) await correctCard(this.db, place, change);
     this.#written.delete(id);
   }

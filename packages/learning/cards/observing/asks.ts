@@ -10,7 +10,7 @@ import {
   requestedIn,
   spokenName,
 } from "#core";
-import { valueAt } from "#language";
+import { plainWords, valueAt } from "#language";
 import type { Observation } from "../lesson.ts";
 import { answersIn, type Discretion } from "./discretion.ts";
 import type { Remark } from "./remarks.ts";
@@ -36,10 +36,11 @@ function relayedIn(log: readonly CallEvent[], remarks: readonly Remark[]) {
 }
 
 /** A word of the goal stays only where it says which number is meant. */
-function nameOf(subject: string, discretion: Discretion): string {
+function nameOf(subject: string, sentence: string, discretion: Discretion): string {
   const words = subject.split(" ");
+  const owners = plainWords(sentence.match(/\p{Lu}\p{Ll}+['’]s/gu)?.join(" ") ?? "").split(" ");
   const isPersonal = (word: string) =>
-    /\d\d|'s$/.test(word) || keywordsOf(word).some((key) => discretion.isPersonal(key));
+    /\d\d/.test(word) || owners.includes(word) || keywordsOf(word).some((key) => discretion.isPersonal(key));
   const isPublic = (word: string) => keywordsOf(word).every((key) => discretion.isPublic(key));
   return words
     .filter((word, index) => !isPersonal(word) && (isPublic(word) || LABELLED.test(words[index + 1] ?? "")))
@@ -66,7 +67,7 @@ export async function asksIn(
   const requests = new Map([...heard, ...relayedIn(log, remarks)].map((request) => [request.subject, request.remark]));
   const asks: Observation[] = [];
   for (const [subject, { text: sentence, atMs }] of requests) {
-    const text = nameOf(subject, discretion);
+    const text = nameOf(subject, sentence, discretion);
     if (!text || text.split(" ").length > MAX_WORDS || PART_OF_A_MENU.test(text)) continue;
     const isMissing = report.missing.some((name) => mentions(subject, name) || mentions(name, subject));
     if (!isMissing && (await factFor(subject, facts, likeness)) === undefined) continue;

@@ -13,6 +13,7 @@ import { waysIn } from "./ways.ts";
 const GREETING =
   /\b(?:(?:[Tt]hanks|[Tt]hank you) for calling|[Ww]elcome to) ((?:\p{Lu}[\p{L}'-]{1,20} ?){1,3})(?=[,.!]|$)/u;
 const SERVES = /\bhow (?:can|may|could) (?:i|we) (?:help|assist|direct)\b|\bfor (?:calling|holding)\b|\bwelcome to\b/i;
+const IDENTIFIES = /\b(?:(?<!phone )number|id|reference|code|zip|birth|pin|password|last four)\b/;
 /** Of each kind, so that one call cannot flood a card. */
 const MAX_CLAIMS = 8;
 
@@ -117,10 +118,11 @@ export async function observe(
   const prices: Observation[] = quoted
     ? [{ section: "price", text: `$${quoted.value}`, atMs: quoted.atMs, quote: quoted.quote }]
     : [];
-  const isCompany =
+  const actsAsOne =
     quoted !== undefined ||
-    claims.some(({ section, text }) => section === "form" || (section === "asks" && !/\bname$/.test(text))) ||
-    remarks.some(({ party, text }) => party === "menu" || (party === "person" && SERVES.test(text)));
+    claims.some(({ section, text }) => section === "form" || (section === "asks" && IDENTIFIES.test(text))) ||
+    remarks.some(({ party, text }) => party === "person" && SERVES.test(text));
+  const isCompany = remarks.some(({ party }) => party === "menu") || (actsAsOne && topic.kind !== "tell");
   return {
     lesson: { callId, startedAt, claims, call },
     observations: [...claims, ...prices, ...course],
