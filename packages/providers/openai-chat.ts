@@ -11,7 +11,7 @@ export interface ChatEndpoint {
   extraBody?: Record<string, Json>;
 }
 
-function wireMessage(message: ChatMessage): ChatCompletionMessageParam {
+export function wireMessage(message: ChatMessage): ChatCompletionMessageParam {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.id, content: message.text };
   if (message.role !== "assistant" || message.toolCalls.length === 0)
     return { role: message.role, content: message.text };

@@ -1,5 +1,5 @@
 import { type Agent, allFiles } from "#agent";
-import { type Carrier, type Clock, causeOf, realClock } from "#core";
+import { type Carrier, type Clock, causeOf, type Embedder, realClock } from "#core";
 import { type Desk, Dialer, type Sender } from "#dialer";
 import type { InferenceOptions } from "#inference";
 import type { Store } from "#store";
@@ -47,6 +47,7 @@ export interface Service {
   learning: Learning;
   /** Why it places no calls, if it does not. */
   cannotDial?: string;
+  embedder(): Promise<Embedder>;
   /** Has a temporary service work on this task or campaign. */
   dial(id: string): void;
   /** Live calls get `drainMs` to finish, and then go to their fallback. */
@@ -113,6 +114,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
       metrics: telemetry.metrics,
       learning,
       cannotDial,
+      embedder: () => speech.embedder(clock),
       dial: (id) => dialer.dial(id),
       async close(drainMs) {
         await Promise.all([server.close(drainMs), stopPruning()]);

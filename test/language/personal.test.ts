@@ -32,7 +32,10 @@ describe("what is found in speech", () => {
     ["Good. It's n okonkwo at gmail dot com", "Good. It's [email]"],
     ["I was born on June twelfth, nineteen eighty five.", "I was born on [date of birth]."],
     ["June 12th, 1985, no, June 13th, 1985.", "[date of birth], no, [date of birth].", BIRTH],
-    ["Twelfth day, sixth month, in eighty five.", "[date of birth]", BIRTH],
+    ["Twelfth day, sixth month, in eighty five.", "[date of birth].", BIRTH],
+    ["Uh, Ngozi Okonkwo, the fifth of April 1973.", "Uh, [name], [date of birth].", BIRTH],
+    ["I was born in nineteen ninety one, um, seventeenth of November.", "I was born in [date of birth]."],
+    ["Tell Jack Zielinski that I rang.", "Tell [name] that I rang."],
     [
       "Send it to 1428 Elm Street, apartment 4B, Dayton, Ohio 45402.",
       "Send it to [address], [address], Ohio [number].",
@@ -49,6 +52,7 @@ describe("what is found in speech", () => {
     "It is a ten minute drive, and there are two ways.",
     "My PIN is SECRET1 (4 digits).",
     "I'm calling to pay my bill.",
+    "Thank you. Drink plenty of water.",
   ])("nothing in: %s", (text) => expect(labelled(text)).toBe(text));
 });
 

@@ -2,16 +2,24 @@ import { MONTH_FORMS, MONTHS } from "../reading/calendar-names.ts";
 import { cardinalWords, NUMBER_WORDS, ordinalWords } from "../reading/number-words.ts";
 import type { Expectation } from "../turns/expectation.ts";
 import { findDates } from "../values/dates.ts";
-import { readOrdinal } from "../values/number-reader.ts";
+import { isNumeric, readOrdinal } from "../values/number-reader.ts";
 import { sayValue } from "../values/say.ts";
 import { type Token, tokenise } from "../values/tokens.ts";
-import { anyPhrase, type Detail, type Dice, remembered, type Span, spansOf } from "./detail.ts";
+import { anyPhrase, type Detail, type Dice, remembered, type Span } from "./detail.ts";
 
 const BIRTH = /\b(?:born|birth|birth ?(?:day|date)|dob)\b/i;
+const STATED = new RegExp(`${BIRTH.source}[^.?!]{1,80}`, "i");
 /** A day so long ago is hardly said on a call for another reason. */
 const TELLING_YEARS = 2;
 
 const twoDigits = (value: number) => String(value).padStart(2, "0");
+
+/** The words that could be part of a date. */
+function partsIn(text: string): Token[] {
+  return tokenise(text).filter(
+    ({ word }, at, tokens) => isNumeric(word) || MONTH_FORMS.has(word) || readOrdinal(tokens, at),
+  );
+}
 
 /** The stand-in, in the form of what it replaces. */
 function writtenLike(written: string, iso: string): string {
@@ -53,13 +61,10 @@ export class Births implements Detail {
         isCued || (evident && Number.parseInt(iso, 10) <= Number.parseInt(this.today, 10) - TELLING_YEARS),
     );
     for (const { iso } of found) this.#known.add(iso);
-    const parts = tokens.filter(({ word }, at) => NUMBER_WORDS.has(word) || readOrdinal(tokens, at));
-    const hasParts =
-      parts.length > 1 ||
-      tokens.some(
-        ({ word }) => /^\d/.test(word) || MONTHS.some((month) => month !== "May" && month.toLowerCase() === word),
-      );
-    if (isAsked && found.length === 0 && hasParts) this.#unread.add(text.trim());
+    const answer = isAsked ? text.trim() : (STATED.exec(text)?.[0] ?? "");
+    const parts = partsIn(answer);
+    const isAttempt = parts.length > 1 || parts.some(({ word }) => /^\d/.test(word));
+    if (found.length === 0 && isAttempt) this.#unread.add(answer);
   }
 
   spansIn(text: string): Span[] {
@@ -73,7 +78,12 @@ export class Births implements Detail {
       if (!known || !tokenise(text.slice(start, end)).some(({ word }) => MONTH_FORMS.has(word))) return [];
       return { start, end, standIn: sayValue(this.#standInFor(known), "date", { past: true }).replace(/,.*/, "") };
     });
-    return [...whole, ...spansOf(text, anyPhrase(this.#unread), ([answer]) => this.#scrambled(answer)), ...birthdays];
+    const unread = [...text.matchAll(anyPhrase(this.#unread))].map(({ 0: answer, index }) => {
+      const parts = partsIn(answer);
+      const [start, end] = [index + (parts[0]?.start ?? 0), index + (parts.at(-1)?.end ?? 0)];
+      return { start, end, standIn: this.#scrambled(text.slice(start, end)) };
+    });
+    return [...whole, ...unread, ...birthdays];
   }
 
   #datesIn(tokens: readonly Token[], past: boolean) {

@@ -22,9 +22,13 @@ export const GIVEN_NAMES = wordSet(`
 `);
 
 /** Names that are everyday words too. They count only where they are written as a name. */
-export const ALSO_WORDS = wordSet(`
-  april art august autumn baker ball banks bell best bill black bond brown cash chase church cook cross dawn day dean
-  drew faith field ford frank gold grace grant gray green hall hill hope house hunt jack june key king lane little long
-  love march mark max miles north page park pat penny plan post price ray read rich rob rose short small south sue summer
-  ward west white wood young
+export const EVERYDAY_GIVEN_NAMES = wordSet(`
+  april art autumn bill dawn dean drew faith frank grace grant hope jack june mark max miles pat penny ray rich rob rose
+  sue summer
+`);
+
+export const EVERYDAY_FAMILY_NAMES = wordSet(`
+  august baker ball banks bell best black bond brown cash chase church cook cross day field ford gold gray green hall hill
+  house hunt key king lane little long love march north page park plan post price read short small south ward west white
+  wood young
 `);

@@ -6,7 +6,7 @@ import { readOrdinal, readSmall } from "../values/number-reader.ts";
 import { findSpellings } from "../values/spelling.ts";
 import { pausesAfter, type Token, tokenise } from "../values/tokens.ts";
 import { type Detail, type Dice, inTurn, type Span } from "./detail.ts";
-import { ALSO_WORDS, GIVEN_NAMES } from "./given-names.ts";
+import { EVERYDAY_FAMILY_NAMES, EVERYDAY_GIVEN_NAMES, GIVEN_NAMES } from "./given-names.ts";
 
 /** A recogniser gets these right over a phone line, so a scenario can say them. */
 const STAND_INS = {
@@ -21,21 +21,23 @@ const THING = /\b(?:plan|product|item|company|business|branch|service|tool|skill
 
 const RELATIVE = "wife|husband|partner|son|daughter|child|mother|mom|mum|father|dad|sister|brother|friend";
 const LEAD_IN = new RegExp(
-  String.raw`\b(?:mrs?|ms|miss|mister|dr|doctor|hi|hello|thanks|thank you|behalf of|named?(?: is)?|speak(?:ing)? (?:to|with)|patient|customer|(?:${RELATIVE})(?: is)?)[.,:]? $`,
+  String.raw`\b(?:(?:mrs?|ms|dr)\.?|miss|mister|doctor|hi|hello|thanks|thank you|behalf of|named?(?: is)?|speak(?:ing)? (?:to|with)|patient|customer|(?:${RELATIVE})(?: is)?)[,:]? $`,
   "i",
 );
+const TITLE = new RegExp(`^(?:mrs?|ms|miss|dr|doctor|${RELATIVE})$`);
 const LOOK_BACK = 24;
 const MAX_WORDS = 4;
 
 const stemOf = ({ word }: Token) => word.replace(/'s$/, "");
 const isCapitalised = (token: Token | undefined) => /^\p{Lu}.*\p{Ll}/u.test(token?.raw ?? "");
-const isEveryday = (word: string) => isCommonWord(word) || ALSO_WORDS.has(word);
+const isEveryday = (word: string) =>
+  isCommonWord(word) || EVERYDAY_GIVEN_NAMES.has(word) || EVERYDAY_FAMILY_NAMES.has(word);
 const mayBeName = (token: Token | undefined) =>
   token !== undefined &&
   isCapitalised(token) &&
   !isCommonWord(token.word) &&
   !WEEKDAY_FORMS.has(token.word) &&
-  !/^(?:mrs?|ms|miss|dr)$/.test(token.word);
+  !TITLE.test(token.word);
 
 /** People's names, word by word, so that "Sam", "Ms. Taylor" and "T-A-Y-L-O-R" follow "Sam Taylor". */
 export class Names implements Detail {
@@ -55,7 +57,7 @@ export class Names implements Detail {
     if (isOfPerson && !isIdentifier && words.length <= MAX_WORDS && !/[\d@]/.test(value)) this.#add(tokenise(value));
   }
 
-  noteSpeech(text: string, { kind }: Expectation): void {
+  noteSpeech(text: string, { kind, past }: Expectation): void {
     const tokens = tokenise(text);
     const found = findNames(tokens, kind === "name").filter(({ evident }) => evident || kind === "name");
     for (const { value, from, to } of found) {
@@ -73,7 +75,13 @@ export class Names implements Detail {
     for (const [at, token] of tokens.entries()) {
       const isIntroduced =
         mayBeName(token) && LEAD_IN.test(text.slice(Math.max(0, token.start - LOOK_BACK), token.start));
-      if (!isIntroduced && !GIVEN_NAMES.has(stemOf(token))) continue;
+      // A name and a date of birth are often asked for in one breath.
+      const opensFullName =
+        isCapitalised(token) &&
+        (EVERYDAY_GIVEN_NAMES.has(token.word) || (past && mayBeName(token))) &&
+        !pausesAfter(tokens, at) &&
+        mayBeName(tokens[at + 1]);
+      if (!isIntroduced && !opensFullName && !GIVEN_NAMES.has(stemOf(token))) continue;
       let to = at + 1;
       while (to < at + MAX_WORDS && !pausesAfter(tokens, to - 1) && mayBeName(tokens[to]) && !isDate(tokens, to)) to++;
       if (!isDate(tokens, at)) this.#add(tokens.slice(at, to));

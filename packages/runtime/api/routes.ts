@@ -1,6 +1,7 @@
 import type { FastifyPluginCallbackZod } from "fastify-type-provider-zod";
 import { z } from "zod";
 import type { Agent } from "#agent";
+import type { Embedder } from "#core";
 import type { Desk } from "#dialer";
 import type { Store } from "#store";
 import type { Learning } from "../learning/learning.ts";
@@ -19,6 +20,7 @@ export interface ApiParts {
   learning: Learning;
   /** Why this server places no calls, if it does not. */
   cannotDial?: string;
+  embedder(): Promise<Embedder>;
 }
 
 /** The routes of one kind of thing. */

@@ -11,6 +11,7 @@ import { guard, passRoute, tokenOf } from "./access.ts";
 import { agentRoutes } from "./agents.ts";
 import { callRoutes } from "./calls.ts";
 import { campaignRoutes } from "./campaigns.ts";
+import { diagnosisRoutes } from "./diagnoses.ts";
 import { doNotCallRoutes } from "./do-not-call.ts";
 import { erasureRoutes } from "./erasure.ts";
 import { ApiError, sendError } from "./errors.ts";
@@ -29,6 +30,7 @@ const ROUTES = [
   callRoutes,
   recordingRoutes,
   figureRoutes,
+  diagnosisRoutes,
   erasureRoutes,
   learningRoutes,
   webhookRoutes,

@@ -1,29 +1,20 @@
-import type { CallEvent } from "#core";
-import type { ExpectedKind } from "#language";
+import { type CallEvent, waterfallOf } from "#core";
 import { type Finding, seconds } from "./finding.ts";
 
-/** Replies that began in a pause, and of which a word was heard as the caller went on. */
+/** When both sides start at once, the agent gives way before it has said anything that could be heard as a word. */
+const SYLLABLE_MS = 150;
+
+/** Replies that began in a pause, as the caller went on. Each is placed where they did. */
 export function talkOversIn(log: readonly CallEvent[]): Finding[] {
-  const overtaken = new Map<number, Finding>();
-  const generationOf = new Map<number, number | undefined>();
-  const heard = new Set<number | undefined>();
-  let expected: ExpectedKind = "open";
-  let answered = { text: "", subject: "", endMs: 0 };
-  let turn = answered;
-  let resumedMs = 0;
-  for (const [index, event] of log.entries()) {
-    if (event.type === "listen") expected = event.expected.kind;
-    if (event.type === "speak_start") resumedMs = event.atMs;
-    if (event.type === "speak_end")
-      turn = { text: event.text, subject: expected, endMs: event.atMs - (event.quietMs ?? 0) };
-    if (event.type === "commit") answered = turn;
-    if (event.type === "utterance") generationOf.set(event.utterance, event.generation);
-    if (event.type === "utterance_end" && event.heard) heard.add(generationOf.get(event.utterance));
-    if (event.type !== "generation_end" || event.how !== "overtaken") continue;
-    const { text, subject, endMs } = answered;
-    const lengthMs = Math.max(0, resumedMs - endMs);
-    const what = `the agent answered "${text}" in a pause of ${seconds(lengthMs)}, and the caller had not finished.`;
-    overtaken.set(event.generation, { cause: "early_reply", subject, index, atMs: resumedMs, lengthMs, what });
-  }
-  return [...overtaken].flatMap(([generation, finding]) => (heard.has(generation) ? finding : []));
+  if (!log.some((event) => event.type === "generation_end" && event.how === "overtaken")) return [];
+  return waterfallOf(log).flatMap(({ cutIn, index: turnAt, speechEndMs, delayMs }) => {
+    const index = log.findIndex(({ type }, at) => at > turnAt && type === "speak_start");
+    const [turn, resumed] = [log[turnAt], log[index]];
+    if (!cutIn || turn?.type !== "turn" || !turn.text || !resumed) return [];
+    const subject = log.slice(0, turnAt).findLast((event) => event.type === "listen")?.expected.kind ?? "open";
+    const lengthMs = resumed.atMs - speechEndMs;
+    if (lengthMs - delayMs < SYLLABLE_MS) return [];
+    const what = `the agent answered "${turn.text}" in a pause of ${seconds(lengthMs)}, and the caller had not finished.`;
+    return { cause: "early_reply", subject, index, atMs: resumed.atMs, lengthMs, what };
+  });
 }
