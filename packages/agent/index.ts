@@ -3,6 +3,8 @@ export { type DialRules, dialRules } from "./dial-rules.ts";
 export { country } from "./dial-settings.ts";
 export { allFiles, FileError } from "./file-error.ts";
 export { type Agent, entriesOf, readAgent, type Skill } from "./folder.ts";
+export { readDocument } from "./knowledge/document.ts";
+export { filesOn, isStocked, type Shelf, type ShelfFile } from "./knowledge/shelves.ts";
 export { phoneNumber, readNumber } from "./phone-number.ts";
 export { check, type Problem } from "./schema-problems.ts";
 export { type EndpointSettings, modelSchema } from "./settings-schema.ts";

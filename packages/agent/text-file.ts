@@ -20,8 +20,8 @@ export async function readBytes(file: string, maxBytes: number): Promise<Buffer>
 }
 
 /** A file's text, with Unix line ends. */
-export async function readText(file: string): Promise<string> {
-  const bytes = await readBytes(file, MAX_TEXT_BYTES);
+export async function readText(file: string, maxBytes = MAX_TEXT_BYTES): Promise<string> {
+  const bytes = await readBytes(file, maxBytes);
   return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252").replace(/\r\n?/g, "\n");
 }
 

@@ -28,6 +28,8 @@ export interface View extends History {
   /** The names of all that the call can be put through to. */
   destinations: readonly string[];
   errand?: ErrandView;
+  /** What a search of the agent's knowledge found for `said`. They reach the log in the request that quotes them. */
+  passages?: readonly string[];
 }
 
 export function viewOf(

@@ -8,12 +8,19 @@ import type { ToolFinder } from "#search";
 import { TOOL } from "#thinker";
 
 export const TAKE_MESSAGE = "take_message";
-export const BUILT_IN_TOOLS: readonly string[] = [...Object.values(TOOL), ...Object.values(ERRAND_TOOL), TAKE_MESSAGE];
+/** The bare verbs are left to an agent's own tools. */
+export const KNOWLEDGE_TOOL = { search: "search_knowledge", read: "read_knowledge", grep: "grep_knowledge" } as const;
+export const BUILT_IN_TOOLS: readonly string[] = [
+  ...Object.values(TOOL),
+  ...Object.values(ERRAND_TOOL),
+  ...Object.values(KNOWLEDGE_TOOL),
+  TAKE_MESSAGE,
+];
 
 const FOUND_AT_ONCE = 5;
 const MAX_FILE_CHARACTERS = 20_000;
 
-function builtIn<Schema extends z.ZodType>(name: string, definition: Tool<Schema>): CheckedTool {
+export function builtIn<Schema extends z.ZodType>(name: string, definition: Tool<Schema>): CheckedTool {
   return checkedTool(name, describeParameters(definition.parameters), definition as Tool);
 }
 

@@ -23,7 +23,7 @@ export interface Chat {
 }
 
 export interface ChatParts {
-  speech: Pick<Speech, "embedder">;
+  speech: Pick<Speech, "embedder" | "library">;
   clock?: Clock;
   env?: Environment;
   /** Replaces the agent's language model. */
@@ -41,6 +41,7 @@ export async function chat(agent: Agent, parts: ChatParts): Promise<Chat> {
   let perceive: (event: Perceived) => void = () => {};
   const typed: Speech = {
     embedder: () => speech.embedder(clock),
+    library: () => speech.library(),
     perception: async () => (emit) => {
       perceive = emit;
       return { hear() {}, steer() {}, flush() {}, close() {} };

@@ -20,10 +20,12 @@ import {
 import { fill, localTime } from "#language";
 import { checkCanCall, destinationsOf, settled, vocabularyOf } from "./assignment.ts";
 import type { Environment } from "./environment.ts";
+import { companyOf, Knowledge, type Reach } from "./knowledge/knowledge.ts";
+import { withKnowledge } from "./knowledge/tools.ts";
 import { endpointsOf } from "./language-model.ts";
 import { perceptionFor } from "./perception.ts";
 import type { Speech } from "./speech.ts";
-import { thinkersOf } from "./thinkers.ts";
+import { type Mind, thinkersOf } from "./thinkers.ts";
 import { type Toolkit, toolkitOf } from "./toolkit.ts";
 import { voiceOf } from "./voices.ts";
 
@@ -41,31 +43,42 @@ export interface HostParts {
   wrapModel?(thinker: Thinker): Thinker;
 }
 
+interface Loaded extends Pick<CallParts, "perception" | "voice"> {
+  knowledge: Knowledge;
+  hasModel: boolean;
+  mindFor(reach: Reach): Mind;
+}
+
 /** One agent with its models loaded and its tool servers connected, ready to take calls. */
 export class Host {
   private constructor(
     readonly agent: Agent,
+    /** Every tool that any of its calls may have. */
     readonly toolkit: Toolkit,
     private readonly parts: HostParts,
-    private readonly shared: Pick<CallParts, "perception" | "voice" | "thinkers">,
+    private readonly loaded: Loaded,
   ) {}
 
   static async prepare(agent: Agent, parts: HostParts): Promise<Host> {
     const { speech, clock, env } = parts;
     const endpoints = await endpointsOf(agent, parts);
-    const toolkit = await toolkitOf(agent, env, endpoints.length > 0 ? () => speech.embedder(clock) : undefined);
+    const hasModel = endpoints.length > 0;
+    const toolkit = await toolkitOf(agent, env, hasModel ? () => speech.embedder(clock) : undefined);
     const { thinking, tool, holding } = agent.phrases;
     const fixedPhrases = [
       fill(agent.greeting, agent.vars),
       ...(agent.fillers ? [...thinking, ...tool, ...holding] : []),
     ];
     try {
-      const [perception, voice, thinkers] = await Promise.all([
+      const opening = Knowledge.open(agent, parts);
+      const [knowledge, perception, voice, mindFor] = await Promise.all([
+        opening,
         perceptionFor(agent, parts),
         voiceOf(agent, { ...parts, fixedPhrases, onFallback: (cause) => parts.onVoiceFallback?.(cause) }),
-        thinkersOf(agent, parts, toolkit, endpoints),
+        opening.then((knowledge) => thinkersOf(agent, parts, toolkit, endpoints, knowledge.reach())),
       ]);
-      return new Host(agent, toolkit, parts, { perception, voice, thinkers });
+      const all = hasModel ? withKnowledge(toolkit, knowledge.reach()) : toolkit;
+      return new Host(agent, all, parts, { perception, voice, knowledge, hasModel, mindFor });
     } catch (error) {
       await toolkit.close();
       throw error;
@@ -102,6 +115,8 @@ export class Host {
       errand: assignment && withoutSecrets(settled(assignment).errand),
       ringBack: assignment?.ringBack,
     };
+    // Only a model reads cards. Changed files are indexed while the call is connected.
+    await this.loaded.knowledge.refresh(this.loaded.hasModel ? companyOf(info) : undefined);
     const added = agent.onCallStart && (await runCallStart(agent.onCallStart, this.#details(info)).catch(onHookError));
     return {
       ...info,
@@ -113,12 +128,14 @@ export class Host {
 
   answer(info: CallInfo, line: Line, sink: LogSink, assignment?: Assignment): Call {
     const { agent } = this;
-    const { byName } = this.toolkit;
+    const { perception, voice, knowledge, hasModel, mindFor } = this.loaded;
+    const { thinkers, toolkit, observe } = mindFor(knowledge.reach(companyOf(info)));
+    const { byName } = toolkit;
     const { clock, wrapTools = (tools) => tools } = this.parts;
     const own: CallRules = {
       greeting: fill(agent.greeting, info.vars),
       notice: agent.recording?.notice,
-      firstThinker: this.shared.thinkers.model && agent.procedures.length === 0 ? "model" : "procedures",
+      firstThinker: hasModel && agent.procedures.length === 0 ? "model" : "procedures",
       policyOf: (request) => policyOf(byName, request),
       hasFallback: agent.fallback !== undefined,
       destinations: destinationsOf(agent, info, line),
@@ -127,7 +144,6 @@ export class Host {
       replies: agent.replies,
       limits: { ...DEFAULT_CALL_LIMITS, ...agent.limits },
     };
-    const hasModel = this.shared.thinkers.model !== undefined;
     const rules = info.errand
       ? withErrand(own, info.errand, { hasModel, instructions: fill(agent.instructions, info.vars) })
       : own;
@@ -139,10 +155,18 @@ export class Host {
       },
     });
     return new Call(info, rules, {
-      ...this.shared,
+      perception,
+      voice,
+      thinkers,
       line,
       tools,
-      sink,
+      sink: {
+        append(event) {
+          sink.append(event);
+          observe?.(event);
+        },
+        flush: () => sink.flush(),
+      },
       clock,
       assignment: assignment && settled(assignment),
     });

@@ -19,6 +19,7 @@ import {
 } from "#perception";
 import { loadEmbedder } from "#search";
 import { DEFAULT_VOICE, loadVoice } from "#voice";
+import { type Library, type LibraryOptions, loadLibrary } from "./knowledge/library.ts";
 
 /** The models that calls use, each with its work made known to the call's clock. */
 export interface Speech {
@@ -30,6 +31,7 @@ export interface Speech {
   ): Promise<Perception>;
   voice(clock: Clock, name?: string): Promise<Synthesizer>;
   embedder(clock: Clock): Promise<Embedder>;
+  library(): Promise<Library>;
 }
 
 /** The embedded models. Each is downloaded and loaded on first use, and then shared. */
@@ -37,7 +39,7 @@ export class EmbeddedSpeech implements Speech {
   readonly inference: Inference;
   readonly #loaded = new Map<string, Promise<unknown>>();
 
-  constructor(options: InferenceOptions = {}) {
+  constructor(private readonly options: InferenceOptions & LibraryOptions = {}) {
     this.inference = new Inference(options);
   }
 
@@ -70,6 +72,10 @@ export class EmbeddedSpeech implements Speech {
   async embedder(clock: Clock): Promise<Embedder> {
     const embedder = await this.#once("embedder", loadEmbedder);
     return { embed: (texts, context) => clock.job(embedder.embed(texts, context)) };
+  }
+
+  library(): Promise<Library> {
+    return this.#once("library", (inference) => loadLibrary(inference, this.options));
   }
 
   close(): Promise<void> {

@@ -28,6 +28,16 @@ const describe = ({ name, description, parameters, confirm }: CheckedTool): Tool
   parameters,
 });
 
+/** The toolkit of one call, which has more tools than the agent's others. */
+export function withTools(toolkit: Toolkit, tools: readonly CheckedTool[], guide: string): Toolkit {
+  return {
+    ...toolkit,
+    byName: new Map([...toolkit.byName, ...tools.map((tool) => [tool.name, tool] as const)]),
+    carried: [...toolkit.carried, ...tools.map(describe)],
+    guide: [toolkit.guide, guide].filter(Boolean).join("\n\n"),
+  };
+}
+
 function listing(heading: string, items: readonly { name: string; description: string }[]): string[] {
   return items.length > 0
     ? [[heading, ...items.map(({ name, description }) => `- ${name}: ${description}`)].join("\n")]

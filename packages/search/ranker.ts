@@ -1,14 +1,9 @@
 import type { Embedder } from "#core";
+import { dot } from "./vectors.ts";
 
 export interface Ranker<Item> {
   /** Every item, best first. A score is the cosine between the closest of the queries and of the item's texts. */
   rank(queries: readonly string[], context?: string): Promise<{ item: Item; score: number }[]>;
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let index = 0; index < a.length; index++) sum += (a[index] ?? 0) * (b[index] ?? 0);
-  return sum;
 }
 
 export async function rankerOf<Item>(

@@ -27,6 +27,7 @@ const agent = await loadAgent("scripts/bench/agent");
 /** The serial loop is sealine itself, told nothing of a turn until it is over. It still streams its speech. */
 const deafUntilTheEnd: Speech = {
   voice: (clock, name) => speech.voice(clock, name),
+  library: () => speech.library(),
   embedder: (clock) => speech.embedder(clock),
   async perception(clock) {
     const perception = await speech.perception(clock);

@@ -5,3 +5,4 @@ export { DIGIT_RUN } from "./number-words.ts";
 export { type Passage, passagesAsWritten, passagesOf } from "./passages.ts";
 export { readAloud } from "./read-aloud.ts";
 export { respeller } from "./respelling.ts";
+export { endsSentence } from "./sentence-end.ts";

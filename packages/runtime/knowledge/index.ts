@@ -1,1 +1,1 @@
-export {};
+export { type SearchOptions, searchKnowledge } from "./search.ts";

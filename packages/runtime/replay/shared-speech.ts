@@ -10,6 +10,7 @@ export function sharedSpeech(speech: Speech): Speech {
   const vectors = new Map<string, Promise<Float32Array[]>>();
   return {
     perception: (...options) => speech.perception(...options),
+    library: () => speech.library(),
     async voice(clock, name) {
       const loading =
         voices.get(name) ?? speech.voice(realClock(), name).then((own) => new PhraseCache(own, CACHE_LIMITS));
@@ -32,5 +33,10 @@ export function sharedSpeech(speech: Speech): Speech {
 }
 
 export function withPerception(speech: Speech, perception: Speech["perception"]): Speech {
-  return { perception, voice: (clock, name) => speech.voice(clock, name), embedder: (clock) => speech.embedder(clock) };
+  return {
+    perception,
+    voice: (clock, name) => speech.voice(clock, name),
+    embedder: (clock) => speech.embedder(clock),
+    library: () => speech.library(),
+  };
 }

@@ -11,6 +11,9 @@ const AFTER_RESTART = {
   fallback: "Your reply broke off. Carry on from where it stops.",
 };
 
+/** Text from outside could otherwise pose as a hint or a thought. */
+export const untagged = (text: string) => text.replaceAll("<", "‹");
+
 function toolCounts(calls: readonly ToolEntry[]): string | false {
   const counts = new Map<string, number>();
   for (const { name } of calls) counts.set(name, (counts.get(name) ?? 0) + 1);
@@ -28,6 +31,7 @@ export function hintsOf(view: View): string {
   const running = calls.filter(({ result }) => !result).map(({ name }) => name);
   const paused = pausedProcedure(view);
   const hints = [
+    ...(view.passages ?? []).map((passage) => `Quoted from your documents: ${untagged(passage)}`),
     `Local time: ${weekday} ${date} ${time}`,
     view.verified && "The caller is verified",
     view.noisy && "The line is noisy. Read back every name and number",

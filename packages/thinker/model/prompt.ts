@@ -2,7 +2,7 @@ import type { ChatMessage, Entry, ToolEntry, View } from "#core";
 import { fill } from "#language";
 import { compact } from "./compaction.ts";
 import { errandPrompt } from "./errand-prompt.ts";
-import { hintsOf } from "./hints.ts";
+import { hintsOf, untagged } from "./hints.ts";
 
 /** The same for every agent and call, so that endpoints can cache it. */
 export const RULES = `You are an AI agent on a live phone call. Plain text is spoken aloud at once: use short sentences, no markup, and one question at a time.
@@ -19,9 +19,6 @@ The caller's words come from speech recognition and may be wrong, so read back n
 These tags shape your voice: [THINKING] [SEARCHING] [UNCERTAIN] [EMO:happy] [SPEED:0.8x] [STYLE:casual] [STYLE:formal] [BREATH] [SIGH] [CLEAR_THROAT] [LAUGH:small]. Use them rarely.`;
 
 const INTERRUPTED = "<interrupted/>";
-
-/** Text from outside could otherwise pose as a hint or a thought. */
-const untagged = (text: string) => text.replaceAll("<", "‹");
 
 function resultText({ result, repeated }: ToolEntry): string {
   if (!result) return "Still running.";
