@@ -69,9 +69,10 @@ test("a correction reaches other servers, outlasts its file and the database, an
   expect(await fresh.cards()).toHaveLength(1);
   expectCorrected(await fresh.card());
 
-  office.edit(office.file, (text) => text.replace("- billing address", "- Zip code"));
+  office.edit(office.file, (text) => text.replace("- billing address", "- Zip code").replace("- $25.50", ""));
   await office.learning.learn();
   expect(linesOf(await other.card(), "asks")).toEqual(["account number", "Zip code"]);
+  expect((await other.card()).prices.usual).toBe(30);
 });
 
 test("a mistake is named by its line, and the file is left alone until it is mended", async () => {

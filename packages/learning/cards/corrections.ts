@@ -32,14 +32,16 @@ export function problemsIn<Given extends Line>(lines: readonly Given[]): { line:
     .map((line) => ({ line, problem: `"${line.text}" is no price. Write a sum, such as $80.` }));
 }
 
-/** Making the same change twice is the same as making it once. */
 export function corrected({ added, struck, approved }: Corrections, { add, remove, approve }: Change): Corrections {
   const wanted = [...add.map(idOf), ...approve];
   const own = new Map([...added, ...add].map((line) => [idOf(line), line]));
+  // The owner's price stands in for the learned one, which comes back when theirs is deleted.
+  const hasOwnPrice = [...own.values()].some(({ section }) => section === "price");
   for (const id of remove) own.delete(id);
+  const allStruck = new Set([...struck.filter((id) => !wanted.includes(id)), ...remove]);
   return {
     added: [...own.values()],
-    struck: [...new Set([...struck.filter((id) => !wanted.includes(id)), ...remove])],
+    struck: [...allStruck].filter((id) => !(hasOwnPrice && id.startsWith("price-"))),
     approved: [...new Set([...approved, ...approve])].filter((id) => !remove.includes(id)),
   };
 }

@@ -198,8 +198,9 @@ export class Debriefing {
     const model = await this.parts.model();
     if (!cardId || !errand || !model) return;
     await shelf.refresh();
+    // Those that were struck out too, so that they come back in the same words and stay struck out.
     const known = (shelf.cards.get(cardId)?.card.lines ?? []).filter(
-      ({ section, state }) => (section === "steps" || section === "rules") && state === "holds",
+      ({ section }) => section === "steps" || section === "rules",
     );
     const claims = await consult(
       model,

@@ -62,7 +62,7 @@ const isName = (word: string) => !CLASSES.some((words) => words.test(word));
 function objectOf(words: string): string[] {
   const object: string[] = [];
   for (const word of words.split(" ")) {
-    const isWhole = object.some(isName) || (object.length > 0 && !/^(?:for|on|with)$/.test(word));
+    const isWhole = object.some(isName) || (object.length > 0 && !/^(?:for|on|with|at)$/.test(word));
     if (isWhole && PARTICULARS.test(word)) break;
     if (!/'s$|\d/.test(word) && !WHEN.test(word) && !keywordsOf(word).every(isSlight)) object.push(word);
   }
@@ -76,7 +76,7 @@ function actionIn(clause: string): { kind: ErrandKind; rest: string } | undefine
     .filter(({ kind }) => !isQuestion || ASKABLE.includes(kind))
     .sort((a, b) => a.at - b.at);
   if (named) return { kind: named.kind as ErrandKind, rest: clause.replace(new RegExp(named.pattern, "g"), "") };
-  return isQuestion || /^(?:find out|ask|check)\b/.test(clause)
+  return isQuestion || /^(?:find out|ask|check|request)\b/.test(clause)
     ? { kind: "ask", rest: clause.replace(QUESTION, "") }
     : undefined;
 }

@@ -2,6 +2,9 @@ import type { ErrandReport, Route } from "#core";
 import type { Topic } from "./errands.ts";
 import type { Section } from "./views.ts";
 
+/** Of each kind, so that one call cannot flood a card. */
+export const MAX_CLAIMS = 8;
+
 /** Something that a call showed, with the words that it rests on. */
 export interface Observation {
   section: Section;

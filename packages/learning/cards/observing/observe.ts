@@ -1,8 +1,9 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { type CallEvent, type CallInfo, type Errand, keywordsOf, type Likeness, type Route, reportOf } from "#core";
 import { routeFrom } from "../../routes/index.ts";
 import { titleOf, topicOf } from "../errands.ts";
 import { isEveryday } from "../everyday-words.ts";
-import type { Lesson, Observation } from "../lesson.ts";
+import { type Lesson, MAX_CLAIMS, type Observation } from "../lesson.ts";
 import { offerIn } from "../lines.ts";
 import { asksIn } from "./asks.ts";
 import { Discretion } from "./discretion.ts";
@@ -14,8 +15,6 @@ const GREETING =
   /\b(?:(?:[Tt]hanks|[Tt]hank you) for calling|[Ww]elcome to) ((?:\p{Lu}[\p{L}'-]{1,20} ?){1,3})(?=[,.!]|$)/u;
 const SERVES = /\bhow (?:can|may|could) (?:i|we) (?:help|assist|direct)\b|\bfor (?:calling|holding)\b|\bwelcome to\b/i;
 const IDENTIFIES = /\b(?:(?<!phone )number|id|reference|code|zip|birth|pin|password|last four)\b/;
-/** Of each kind, so that one call cannot flood a card. */
-const MAX_CLAIMS = 8;
 
 export interface Reading {
   lesson: Required<Lesson>;
@@ -91,17 +90,18 @@ export async function observe(
   likeness: Likeness,
 ): Promise<Reading> {
   const report = reportOf(log);
-  const remarks = remarksIn(log);
-  const discretion = new Discretion(log, errand);
-  const offers = offersIn(remarks, errand, discretion);
+  // This thread carries calls' audio, so it is let go between the steps.
+  const remarks = await breathe(remarksIn(log));
+  const discretion = await breathe(new Discretion(log, errand));
+  const offers = await breathe(offersIn(remarks, errand, discretion));
   const claims = [
     nameIn(remarks, discretion),
     await asksIn({ log, remarks, errand, report }, discretion, likeness),
-    waysIn(remarks, report.status, discretion),
+    await breathe(waysIn(remarks, report.status, discretion)),
     offers,
   ].flatMap((kind) => kind.slice(0, MAX_CLAIMS));
 
-  const quoted = priceIn(remarks, report, discretion);
+  const quoted = await breathe(priceIn(remarks, report, discretion));
   // A price with somebody's discount in it would promise that discount to everyone.
   const isDiscounted = offers
     .map(({ text }) => offerIn(text))

@@ -1,7 +1,7 @@
 import { type CallEvent, keywordsOf, namesReference, reportOf } from "#core";
 import { plainWords } from "#language";
 import { linksIn, numbersIn } from "../contacts.ts";
-import type { Observation } from "../lesson.ts";
+import { MAX_CLAIMS, type Observation } from "../lesson.ts";
 import type { Discretion } from "./discretion.ts";
 import { type Remark, remarksIn } from "./remarks.ts";
 
@@ -18,7 +18,7 @@ const RING_THEM =
   /\b(?:call|ring|dial|phone|reach|contact|try)\b(?! you\b)|\b(?:their|our|direct|department's) (?:\w+ )?(?:number|line)\b/;
 
 /** The words that send the caller to a form. A recording must say that there is no other way, since many advertise one. */
-export function formRemarkIn(remarks: readonly Remark[], status: string): Remark | undefined {
+function formRemarkIn(remarks: readonly Remark[], status: string): Remark | undefined {
   if (status !== "failed" && status !== "dropped" && status !== "voicemail") return undefined;
   const spoken = remarks.filter(({ party }) => party !== "hold");
   const refusesPhone = spoken.some(({ text }) => NOT_BY_PHONE.test(plainWords(text)));
@@ -41,7 +41,7 @@ export function waysIn(remarks: readonly Remark[], status: string, discretion: D
   const isPersonal = (link: string) =>
     /\d{3}/.test(link) ||
     link.split(/[^a-z]/).some((part) => keywordsOf(part).some((key) => discretion.isPersonal(key)));
-  const contacts = remarks.flatMap(({ text: sentence, atMs, party }) => {
+  const named = remarks.flatMap(({ text: sentence, atMs, party }) => {
     const isTheirs =
       /\byour (?:\w+ )?(?:e-?mail|address|number|phone)\b|\bon file\b|\b(?:sent|send|emailed)\b.* (?:you|it) (?:at|to)\b/i;
     if (party === "hold" || isTheirs.test(sentence)) return [];
@@ -52,9 +52,12 @@ export function waysIn(remarks: readonly Remark[], status: string, discretion: D
         isToRing && !discretion.owns(text) ? { section: "numbers" as const, text } : [],
       ),
     ];
-    const shows = (clause: string) => linksIn(clause).length + numbersIn(clause).length > 0;
-    return found.map((contact) => ({ ...contact, atMs, quote: discretion.quote(sentence, shows) }));
+    return found.map((contact) => ({ ...contact, atMs, sentence }));
   });
+  const shows = (clause: string) => linksIn(clause).length + numbersIn(clause).length > 0;
+  const contacts = [...new Map(named.map((contact) => [contact.text, contact])).values()]
+    .slice(0, MAX_CLAIMS)
+    .map(({ sentence, ...contact }) => ({ ...contact, quote: discretion.quote(sentence, shows) }));
   if (!form) return contacts;
   const quote = discretion.quote(form.text, (clause) => ELSEWHERE.test(plainWords(clause)));
   return [{ section: "form", text: USE_THE_FORM, atMs: form.atMs, quote }, ...contacts];
