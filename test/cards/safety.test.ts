@@ -3,6 +3,7 @@ import { parsePhoneNumber } from "libphonenumber-js/max";
 import { expect, onTestFinished, test } from "vitest";
 import { requestText } from "#simulator";
 import { startChatStandIn } from "../../scripts/chat-stand-in.ts";
+import { SET_UPS } from "../support/databases.ts";
 import { CANCEL, COMPANY, DONE, HELLO, linesOf, openOffice, REFUSED } from "./office.ts";
 
 async function officeWithModel(replyTo) {
@@ -161,8 +162,8 @@ test("simulated calls, whoever rings back and private people teach nothing, and 
   expect(office.paths() + office.everything()).not.toMatch(/212555|account/);
 });
 
-test("what rests on a deleted call goes with it, from every server's files", async () => {
-  const office = await openOffice();
+test.each(SET_UPS)("on %s, what rests on a deleted call goes with it, from every server's files", async (setUp) => {
+  const office = await openOffice({ setUp });
   const other = await openOffice({ beside: office });
   await office.call(CANCEL, [HELLO, REFUSED]);
   const { id } = await office.call(CANCEL, [HELLO, "What is the policy number?"]);

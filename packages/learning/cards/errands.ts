@@ -88,9 +88,10 @@ export function topicOf(goal: string): Topic {
   const at = clauses.findIndex(actionIn);
   const { kind = "other", rest = clauses.join(" and ") } = actionIn(clauses[at] ?? "") ?? {};
   // In "My key is lost. Replace it", the thing comes before the action.
-  const objects = [rest, ...clauses.slice(0, Math.max(0, at)).filter((clause) => /\b(?:my|our)\b/.test(clause))].map(
-    objectOf,
-  );
+  const objects = [
+    rest,
+    ...clauses.slice(0, Math.max(0, at)).filter((clause) => /^(?:\w+ ){0,2}(?:my|our)\b/.test(clause)),
+  ].map(objectOf);
   return { kind, object: objects.find(({ length }) => length > 0) ?? [] };
 }
 
