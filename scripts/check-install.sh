@@ -7,6 +7,10 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export ONNXRUNTIME_NODE_INSTALL=skip
 
+serves_console() {
+  node "$checkout/scripts/check-console.js" .sealine "$1" serve my-agent --host 127.0.0.1 --port 0 --api-port 0
+}
+
 (cd "$checkout" && npm pack --silent --pack-destination "$scratch" >/dev/null)
 
 echo "Installing globally from the packed file"
@@ -14,6 +18,7 @@ npm install --global --loglevel=error --prefix "$scratch/global" "$scratch"/seal
 mkdir "$scratch/packed" && cd "$scratch/packed"
 "$scratch/global/bin/sealine" init my-agent
 "$scratch/global/bin/sealine" simulate my-agent
+serves_console "$scratch/global/bin/sealine"
 
 echo "Installing into a project from the git URL"
 mkdir "$scratch/git" && cd "$scratch/git"
@@ -21,4 +26,5 @@ npm init --yes >/dev/null
 npm install --loglevel=error "git+file://$checkout"
 npx --no sealine init my-agent
 npx --no sealine simulate my-agent
+serves_console node_modules/.bin/sealine
 node --input-type=module --eval 'import { loadAgent } from "sealine"; console.log((await loadAgent("my-agent")).name);'

@@ -35,12 +35,17 @@ function Workbench({ call, story }: { call: CallView; story: Story }) {
   const { isLive, farName } = story;
   const path = `/calls/${call.id}`;
   const peaks = useApi<PeaksView>(call.recorded ? `${path}/peaks` : undefined, { everyMs: isLive ? LIVE_PEAKS_MS : 0 });
-  const player = usePlayer(call.recorded ? `${path}/audio` : undefined, story.endMs, Number(query.at) || 0);
+  const [wasLive] = useState(isLive);
+  useEffect(() => {
+    if (wasLive && !isLive) peaks.reload();
+  }, [wasLive, isLive, peaks.reload]);
+  const allRows = useMemo(() => rowsOf(story), [story]);
+  const [startMs] = useState(() => Number(query.at) || allRows.find((row) => query.q && matches(row, query.q))?.fromMs);
+  const player = usePlayer(call.recorded ? `${path}/audio` : undefined, story.endMs, startMs ?? 0);
   const { atMs, seek } = player;
   const [selectedId, select] = useState<number>();
   const [roundId, openRound] = useState<number>();
   const [sought, setSought] = useState("");
-  const allRows = useMemo(() => rowsOf(story), [story]);
   const rows = useMemo(() => (sought ? allRows.filter((row) => matches(row, sought)) : allRows), [allRows, sought]);
   const selected = useMemo(() => story.entries.find(({ id }) => id === selectedId), [story, selectedId]);
   const round = useMemo(() => story.entries.find(({ id }) => id === roundId), [story, roundId]);
@@ -78,7 +83,7 @@ function Workbench({ call, story }: { call: CallView; story: Story }) {
         <Timeline story={story} peaks={peaks.data} player={player} selected={selected} onPick={pick}>
           {!call.recorded && <span className="muted">No recording</span>}
         </Timeline>
-        <Problem error={peaks.error} retry={peaks.reload} />
+        {!isLive && <Problem error={peaks.error} retry={peaks.reload} />}
         <Details story={story} entry={selected} onPick={pick} />
         <p className="shortcuts muted">
           <kbd>Space</kbd> plays, <kbd>←</kbd> <kbd>→</kbd> seek, <kbd>↑</kbd> <kbd>↓</kbd> step through the transcript,{" "}
@@ -132,7 +137,8 @@ export function CallPage({ id }: { id: string }) {
   const log = useLog(id);
   const story = useMemo(() => log.data && storyOf(log.data), [log.data]);
   const call = useApi<CallView>(`/calls/${encodeURIComponent(id)}`);
-  const isStale = call.data?.outcome === null && story?.isLive === false;
+  // A call is stored a moment after it starts, and again as it ends.
+  const isStale = story && (call.error !== undefined || (call.data?.outcome === null && !story.isLive));
   useEffect(() => {
     if (isStale) call.reload();
   }, [isStale, call.reload]);

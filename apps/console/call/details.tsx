@@ -3,7 +3,7 @@ import { usageOf } from "#core";
 import { Badge, Card, clockTime, count, duration, LongText, Problem, Value } from "../ui/index.ts";
 import { Delays, WaterfallChart } from "./delays.tsx";
 import type { ItemOf } from "./items.ts";
-import { type Entry, flagsOf, nameOf, type Story, toneOf } from "./story.ts";
+import { type Entry, flagsOf, nameOf, requestOf, type Story, toneOf } from "./story.ts";
 
 interface Props {
   story: Story;
@@ -11,11 +11,11 @@ interface Props {
 }
 
 const GATE_NOTES = {
-  refused: "The gate did not let it run.",
+  refused: "The gate did not let it run, and answered:",
   repeated: "It was not run again. This is the result of the earlier run.",
 };
 
-export function ToolDetails({ args, result, gate }: ItemOf<"tool">) {
+function ToolDetails({ args, result, gate }: ItemOf<"tool">) {
   return (
     <div className="pair">
       <div>
@@ -27,7 +27,8 @@ export function ToolDetails({ args, result, gate }: ItemOf<"tool">) {
         {gate && <p className="muted">{GATE_NOTES[gate]}</p>}
         {result?.status === "unknown" && <p className="muted">It gave no answer in time, and may have taken effect.</p>}
         {!result && <p className="muted">None has come.</p>}
-        {result && (result.status === "ok" ? <Value of={result.value} /> : <Problem error={result.error} />)}
+        {result?.status === "ok" && <Value of={result.value} />}
+        {result && result.status !== "ok" && (gate ? <Value of={result.error} /> : <Problem error={result.error} />)}
       </div>
     </div>
   );
@@ -54,7 +55,7 @@ function explanationOf(entry: Entry): string | undefined {
 function Chosen({ entry, story, onPick }: Props & { entry: Entry }) {
   const find = (id: number | undefined) => story.entries.find((each) => each.id === id);
   const links = {
-    "Model request": "request" in entry && entry.kind !== "round" && find(entry.request),
+    "Model request": find(requestOf(entry.parts?.[0] ?? entry)),
     "The thought that it resumes": entry.kind === "thought" && find(entry.resumes),
     "Where it resumes": story.entries.find((each) => each.kind === "thought" && each.resumes === entry.id),
   };

@@ -54,7 +54,7 @@ interface BlockProps {
 function Marks({ placed: { entry, nextMs }, view, isTall }: BlockProps) {
   const { parts = [entry] } = entry;
   const barOf = ({ fromMs, toMs }: Span) => {
-    const [start, end] = [xOf(view, fromMs), Math.min(view.width + 2, xOf(view, toMs))];
+    const [start, end] = [xOf(view, fromMs), Math.min(view.width + 8, xOf(view, toMs))];
     // The label of a long entry stays in view for as long as its bar does.
     const left = end > 0 ? Math.max(0, start) : start;
     return { left, width: Math.max(MIN_BAR_PIXELS, end - left - 1) };
@@ -80,7 +80,7 @@ function Marks({ placed: { entry, nextMs }, view, isTall }: BlockProps) {
         const bar = barOf(part);
         const left = isBeside ? bar.left + bar.width + 4 : bar.left;
         const next = Math.min(view.width, xOf(view, labelled[place + 1]?.fromMs ?? nextMs));
-        const maxWidth = Math.min(Math.max(bar.width, LABEL_PIXELS), next - left - 4);
+        const maxWidth = Math.min(Math.max(bar.width, LABEL_PIXELS), next - left - (isTall ? 10 : 4));
         const flag = flags && place === labelled.length - 1 && <b> {flags} </b>;
         return (
           maxWidth >= MIN_LABEL_PIXELS && (
@@ -120,6 +120,7 @@ export const Lane = memo(({ entries, rows, isTall, selectedId, onPick, ...view }
         key={entry.id}
         type="button"
         tabIndex={-1}
+        data-yields-space
         className={`block ${entry.kind} ${isDropped(entry) ? "dropped" : ""} ${flags.includes("cut") ? "cut" : ""}`}
         data-tone={toneOf(entry)}
         aria-pressed={entry.id === selectedId}

@@ -28,18 +28,15 @@ export interface Player {
   setRate(rate: number): void;
 }
 
-/** A pass lasts an hour, and so must be younger than that for as long as it is played with. */
-const FRESH_MS = 60_000;
-
 export function usePlayer(audioPath: string | undefined, endMs: number, startMs: number): Player {
-  const [atMs, setAtMs] = useState(startMs);
+  const [atMs, setAtMs] = useState(Math.max(0, Math.min(endMs, startMs)));
   const [isPlaying, setPlaying] = useState(false);
   const [rate, setRate] = useState(1);
   const [error, setError] = useState<unknown>();
   const [seeks, setSeeks] = useState(0);
   const latest = useRef({ atMs, endMs });
   latest.current = { atMs, endMs };
-  const loaded = useRef<{ audio: HTMLAudioElement; sinceMs: number }>(undefined);
+  const loaded = useRef<{ audio: HTMLAudioElement; endMs: number }>(undefined);
 
   // biome-ignore lint/correctness/useExhaustiveDependencies: each seek starts playback anew
   useEffect(() => {
@@ -48,8 +45,9 @@ export function usePlayer(audioPath: string | undefined, endMs: number, startMs:
     let transport: Transport | undefined;
 
     async function recording(path: string): Promise<HTMLAudioElement> {
-      if (!loaded.current || Date.now() - loaded.current.sinceMs > FRESH_MS)
-        loaded.current = { audio: new Audio(await urlWithPass(path)), sinceMs: Date.now() };
+      // A live call's recording has grown since it was last loaded.
+      const { endMs } = latest.current;
+      if (loaded.current?.endMs !== endMs) loaded.current = { audio: new Audio(await urlWithPass(path)), endMs };
       const { audio } = loaded.current;
       // If it breaks off, as it does when its pass runs out, playback starts again with a new one.
       audio.onerror = () => {

@@ -2,7 +2,7 @@ import { useEffect, useMemo, useRef } from "react";
 import { type ChatMessage, requestsOf } from "#core";
 import { Badge, clockTime, count, Dialog, duration, LongText, Problem, save, type Tone, Value } from "../ui/index.ts";
 import type { ItemOf } from "./items.ts";
-import { type Entry, flagsOf, nameOf, type Story, toneOf } from "./story.ts";
+import { type Entry, flagsOf, nameOf, requestOf, type Story, toneOf } from "./story.ts";
 
 const ROLE_TONES: Record<ChatMessage["role"], Tone> = {
   system: "plain",
@@ -51,9 +51,7 @@ export function RequestDialog({ story, round, onPick }: Props) {
 
   const { messages, tools } = request;
   const { usage, firstTokenMs } = round;
-  const results = story.entries.filter(
-    (each) => each.kind !== "round" && "request" in each && each.request === round.id,
-  );
+  const results = story.entries.flatMap(({ parts = [] }) => parts).filter((each) => requestOf(each) === round.id);
   const step = (name: string, by: number) => {
     const other = story.entries.find((each) => each.kind === "round" && each.request?.number === number + by);
     return (

@@ -65,6 +65,11 @@ export function storyOf(log: readonly CallEvent[]): Story {
   };
 }
 
+/** The id of the round in which a model wrote it. */
+export function requestOf(entry: Entry): number | undefined {
+  return entry.kind !== "round" && "request" in entry ? entry.request : undefined;
+}
+
 export function toneOf(entry: Entry): Tone {
   switch (entry.kind) {
     case "words":
@@ -74,7 +79,7 @@ export function toneOf(entry: Entry): Tone {
     case "unheard":
       return "agent";
     case "tool":
-      return entry.result && entry.result.status !== "ok" ? "bad" : "tool";
+      return entry.result && entry.result.status !== "ok" && !entry.gate ? "bad" : "tool";
     case "note":
       return entry.isFault ? "bad" : "plain";
     case "round":
@@ -107,7 +112,7 @@ export function flagsOf(entry: Entry): string[] {
       return entry.how && entry.how !== "finished" ? [entry.how] : [];
     case "tool": {
       const { gate, result } = entry;
-      if (gate) return [gate];
+      if (gate) return [gate === "refused" ? "not run" : "not run again"];
       return among({
         "no result": !result,
         failed: result?.status === "failed",

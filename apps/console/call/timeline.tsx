@@ -36,7 +36,7 @@ const lanesOf = (farName: string): LaneSpec[] => [
   { name: "Delay", tone: "plain", kinds: ["delay"] },
   { name: "Agent", tone: "agent", side: "agent" },
   { name: "Heard", tone: "agent", kinds: ["heard"], isTall: true, isAlways: true },
-  { name: "Not heard", tone: "agent", kinds: ["unheard"] },
+  { name: "Not heard", tone: "agent", kinds: ["unheard"], mayDouble: true },
   { name: "Thoughts", tone: "thought", kinds: ["thought"], isTall: true, mayDouble: true },
   { name: "Thinker", tone: "thought", kinds: ["round"], mayDouble: true },
   { name: "Tools", tone: "tool", kinds: ["tool"], mayDouble: true },
@@ -98,7 +98,14 @@ export function Timeline({ story, peaks, player, selected, onPick, children }: T
     [entries, farName, sides],
   );
 
-  const follow = useEffectEvent(reveal);
+  const lastAtMs = useRef(atMs);
+  const follow = useEffectEvent((toMs: number) => {
+    const x = xOf(view, lastAtMs.current);
+    // Whoever has moved the view away from the playhead is not pulled back by playback, only by a seek.
+    const isLookingAway = player.isPlaying && (x < 0 || x > width) && Math.abs(toMs - lastAtMs.current) < STEP_MS / 2;
+    lastAtMs.current = toMs;
+    if (!isLookingAway) reveal(toMs);
+  });
   const isMeasured = width > 0;
   useEffect(() => {
     if (isMeasured && (atMs > 0 || !isLive)) follow(atMs);

@@ -50,7 +50,11 @@ const Page = memo(({ rows, farName, currentId, onPick }: PageProps) => {
         const text = textOf(row);
         return (
           <li key={row.id} data-tone={toneOf(row)} aria-current={row.id === currentId}>
-            <Row className={`said ${row.kind} ${isDropped(row) ? "dropped" : ""}`} onClick={() => onPick?.(row)}>
+            <Row
+              data-yields-space
+              className={`said ${row.kind} ${isDropped(row) ? "dropped" : ""}`}
+              onClick={() => onPick?.(row)}
+            >
               <time>{clockTime(row.fromMs)}</time>
               <b>{nameOf(row, { farName })}</b>
               <span>
@@ -114,4 +118,11 @@ export function Transcript({ rows, currentId, children, ...rest }: TranscriptPro
   );
 }
 
-export const matches = (row: Entry, words: string) => textOf(row).toLowerCase().includes(words.trim().toLowerCase());
+/** Whether a row has each of the words, in any case. */
+export function matches(row: Entry, sought: string): boolean {
+  const text = textOf(row).toLowerCase();
+  return sought
+    .toLowerCase()
+    .split(/[\s"]+/)
+    .every((word) => text.includes(word));
+}

@@ -55,7 +55,7 @@ function Calls() {
           )
         }
       >
-        {(calls) => <CallTable calls={calls} />}
+        {(calls) => <CallTable calls={calls} sought={filters.q} />}
       </Paged>
     </>
   );

@@ -56,7 +56,7 @@ const COLUMNS: Column<CallView>[] = [
   },
   { name: "Agent", isMinor: true, cell: ({ agent }) => agent },
   { name: "Said", kind: "text", cell: ({ preview }) => <span className="muted">{preview}</span> },
-  { name: "Started", isMinor: true, cell: ({ startedAt }) => moment(startedAt) },
+  { name: "Started", kind: "when", cell: ({ startedAt }) => moment(startedAt) },
   {
     name: "Length",
     kind: "number",
@@ -71,7 +71,17 @@ const ENDED: Column<CallView>[] = [
 ];
 const LIVE: Column<CallView>[] = [{ name: "End", cell: (call) => <HangUp call={call} /> }];
 
-export function CallTable({ calls, areLive }: { calls: readonly CallView[]; areLive?: boolean }) {
+/** `sought` opens each call where those words were said. */
+export function CallTable({
+  calls,
+  areLive,
+  sought,
+}: {
+  calls: readonly CallView[];
+  areLive?: boolean;
+  sought?: string;
+}) {
   const columns = [...COLUMNS, ...(areLive ? LIVE : ENDED)];
-  return <Table rows={calls} columns={columns} keyOf={({ id }) => id} linkOf={({ id }) => hrefOf(["calls", id])} />;
+  const linkOf = ({ id }: CallView) => hrefOf(["calls", id], { q: sought });
+  return <Table rows={calls} columns={columns} keyOf={({ id }) => id} linkOf={linkOf} />;
 }

@@ -26,6 +26,7 @@ function Controls({ line }: { line: BrowserLine }) {
   return (
     <>
       <Keypad press={line.press} />
+      <p className="muted">You can type these too. # ends an entry.</p>
       <div className="row">
         <button type="button" onClick={() => setMuted(!isMuted)}>
           {isMuted ? "Unmute" : "Mute"}

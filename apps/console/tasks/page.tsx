@@ -21,7 +21,7 @@ const COLUMNS: Column<TaskView>[] = [
   { name: "To", cell: ({ to }) => to },
   { name: "Agent", isMinor: true, cell: ({ agent }) => agent },
   { name: "Goal", kind: "text", cell: ({ goal }) => goal },
-  { name: "Made", isMinor: true, cell: ({ createdAt }) => moment(createdAt) },
+  { name: "Made", kind: "when", cell: ({ createdAt }) => moment(createdAt) },
   { name: "Status", cell: ({ status }) => <Status of={status} /> },
 ];
 

@@ -6,6 +6,7 @@ export const STATUS_TONES: Record<TaskView["status"], Tone> = {
   connected: "good",
   voicemail: "thought",
   needs_info: "warn",
+  use_form: "warn",
   call_back: "warn",
   busy: "warn",
   no_answer: "warn",

@@ -9,8 +9,9 @@ const filled = (fields: Record<string, unknown>) =>
   Object.fromEntries(Object.entries(fields).filter(([, value]) => Object.keys(value ?? {}).length > 0));
 
 function Task({ task, reload }: { task: TaskView; reload(): void }) {
-  const { id, status, calls, missing } = task;
+  const { id, status, calls, missing, briefing } = task;
   const act = (action: string, body?: object) => api(`/tasks/${id}/${action}`, { method: "POST", body }).then(reload);
+  const learned = filled({ "They will ask for": briefing?.missing, Instead: briefing?.form, Notes: briefing?.notes });
   const callId = calls.findLast((call) => call.callId)?.callId;
   return (
     <>
@@ -48,6 +49,11 @@ function Task({ task, reload }: { task: TaskView; reload(): void }) {
                   "Still to do": task.todo,
                 })}
               />
+            </Card>
+          )}
+          {Object.keys(learned).length > 0 && (
+            <Card title="Known from earlier calls">
+              <Value of={learned} />
             </Card>
           )}
           {status === "needs_info" && task.callsLeft > 0 && (

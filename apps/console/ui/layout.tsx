@@ -102,8 +102,8 @@ export function Loaded<Data>({ from, children }: { from: Partial<Resource<Data>>
 export interface Column<Row> {
   name: string;
   cell(row: Row): ReactNode;
-  /** `number` aligns right, and `text` takes the spare width and is cut to one line. */
-  kind?: "number" | "text";
+  /** `number` aligns right, `text` takes the spare width and is cut to one line, and `when` is a date. */
+  kind?: "number" | "text" | "when";
   /** Left out on a narrow screen. */
   isMinor?: boolean;
 }
@@ -134,7 +134,7 @@ export function Table<Row>({ rows, columns, keyOf, linkOf }: TableProps<Row>) {
           {rows.map((row) => (
             <tr key={keyOf(row)}>
               {columns.map((column, index) => (
-                <td key={column.name} className={classOf(column)}>
+                <td key={column.name} className={classOf(column)} data-name={column.name}>
                   {linkOf && index === 0 ? (
                     <a className="whole-row" href={linkOf(row)}>
                       {column.cell(row)}

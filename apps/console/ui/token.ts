@@ -1,4 +1,5 @@
 import { useSyncExternalStore } from "react";
+import { withQuery } from "./address.ts";
 
 // Not a cookie, which a browser would also send to every other port of this machine.
 const KEY = "sealine-token";
@@ -12,16 +13,13 @@ export function setToken(token: string | undefined): void {
 }
 
 /** The server's link has the token after "#", which a browser never sends. */
-function takeFromLink(): void {
+export function takeTokenFromLink(): void {
   const [place = "", query] = location.hash.split("?");
-  const token = new URLSearchParams(query).get("token");
+  const { token, ...rest } = Object.fromEntries(new URLSearchParams(query));
   if (!token) return;
-  history.replaceState(null, "", place);
+  history.replaceState(null, "", withQuery(place, rest));
   setToken(token);
 }
-
-takeFromLink();
-addEventListener("hashchange", takeFromLink);
 
 function subscribe(onChange: () => void): () => void {
   addEventListener("storage", onChange);

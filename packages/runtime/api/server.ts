@@ -5,6 +5,7 @@ import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import type { z } from "zod";
 import { check } from "#agent";
 import { consoleFiles } from "../console/files.ts";
+import { scenarioRoutes } from "../console/scenario.ts";
 import { talkRoutes } from "../console/talk.ts";
 import type { Environment } from "../environment.ts";
 import { guard, passRoute, tokenOf } from "./access.ts";
@@ -35,6 +36,7 @@ const ROUTES = [
   learningRoutes,
   webhookRoutes,
   talkRoutes,
+  scenarioRoutes,
 ];
 
 const DEFAULT_PORT = 7325;
