@@ -36,9 +36,10 @@ async function readCompany(file: string, agent: Agent): Promise<CompanyFile> {
   const { value, locate } = await readYaml(file, companySchema);
   const number = dialRules(agent, agent.numbers[0] ?? CALLER_ID).check(value.number);
   const problems = "problem" in number ? [`${locate(["number"])}: ${number.problem}`] : [];
-  for (const [name, { music, menu, hold, voicemail, screener, person = [] }] of Object.entries(value.scenes)) {
+  for (const [name, { music, intro, menu, hold, voicemail, screener, person = [] }] of Object.entries(value.scenes)) {
     const sounds = [
       { audio: music },
+      intro,
       menu,
       hold,
       voicemail,
@@ -68,12 +69,14 @@ export function studioOf(speech: Speech, clock: Clock, folder: string): Studio {
   return new Studio(async (text, voice) => (await say(await speech.voice(clock, voice), text)).samples, folder);
 }
 
+/** Its file is read again for each call, so that it can be changed between two. */
 export async function companyAt(
-  company: CompanyFile,
+  { file }: CompanyFile,
   { speech, clock, onHeard }: { speech: Speech; clock: Clock; onHeard?(turns: readonly string[]): void },
 ): Promise<Callee> {
-  const studio = studioOf(speech, clock, dirname(company.file));
-  return calleeOf(company, { clock, studio, perception: await speech.perception(clock), onHeard });
+  const studio = studioOf(speech, clock, dirname(file));
+  const read = async () => (await clock.job(readYaml(file, companySchema))).value;
+  return calleeOf(read, { clock, studio, perception: await speech.perception(clock), onHeard });
 }
 
 /** A carrier with the agent's companies on it. At any other number, somebody takes a transfer. */

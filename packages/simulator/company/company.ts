@@ -86,7 +86,8 @@ class Visit {
     return this.#until(() => ear.quietMs > WAIT_MS[ear.words ? (isEnough(ear.words) ? "done" : "rest") : "person"]);
   }
 
-  async #menu(prompt: readonly Sound[], { keys, words, next }: Scene): Promise<string | undefined> {
+  async #menu(prompt: readonly Sound[], scene: Scene): Promise<string | undefined> {
+    const { intro, interruptible, keys, words, next } = scene;
     const { farEnd, parts } = this;
     const ear = this.#ear;
     const listens = Object.keys(words).length > 0;
@@ -99,16 +100,22 @@ class Visit {
     };
     const chosen = () =>
       (Object.hasOwn(keys, keyed) ? keys[keyed] : undefined) ?? (listens ? branchOf(words, ear.words) : undefined);
-    farEnd.on("key", onKey);
+    const attend = () => {
+      farEnd.on("key", onKey);
+      if (listens) ear.listen({ kind: "choice", options: Object.keys(words).map((value) => ({ value, phrases: [] })) });
+    };
+    await this.#play(intro);
+    ear.onSpeech = interruptible ? () => farEnd.hush() : undefined;
     for (let tries = 0; tries < TRIES && (tries === 0 || !chosen()); tries++) {
       keyed = "";
-      if (listens) ear.listen({ kind: "choice", options: Object.keys(words).map((value) => ({ value, phrases: [] })) });
+      if (interruptible) attend();
       await this.#play(tries > 0 ? [MISSED, ...prompt] : prompt);
+      if (!interruptible) attend();
       activeMs = parts.clock.nowMs();
       const idleMs = () => Math.min(parts.clock.nowMs() - activeMs, listens ? ear.quietMs : Infinity);
       await this.#until(() => chosen() !== undefined || idleMs() > (keyed ? WAIT_MS.betweenKeys : WAIT_MS.menu));
+      farEnd.off("key", onKey);
     }
-    farEnd.off("key", onKey);
     if (!chosen() && !next) await this.#play([GIVING_UP.menu]);
     return chosen() ?? next;
   }
@@ -144,8 +151,8 @@ class Visit {
 }
 
 /** What the simulated carrier finds at a company's number. */
-export function calleeOf(company: Company, parts: CompanyParts): Callee {
-  return { afterMs: RING_MS, answer: (farEnd) => new Visit(company, farEnd, parts).run() };
+export function calleeOf(company: () => Promise<Company>, parts: CompanyParts): Callee {
+  return { afterMs: RING_MS, answer: async (farEnd) => new Visit(await company(), farEnd, parts).run() };
 }
 
 /** Someone who takes a transfer, warm or cold, and soon hangs up. */

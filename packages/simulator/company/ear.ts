@@ -6,6 +6,8 @@ import type { FarEnd } from "../far-end.ts";
 export class Ear {
   /** Every turn that it has heard. */
   readonly turns: string[] = [];
+  /** Told when the agent starts to speak. */
+  onSpeech: (() => void) | undefined;
   #listener: Listener | undefined;
   #from = 0;
   #isSpeaking = false;
@@ -31,7 +33,10 @@ export class Ear {
   /** It knows what kind of answer it asked for, or a menu's options, and never which answer is right. */
   listen(expected: Expectation = NO_CONTEXT.expected): void {
     this.#listener ??= this.perception((event) => {
-      if (event.type === "speak_start") this.#isSpeaking = true;
+      if (event.type === "speak_start") {
+        this.#isSpeaking = true;
+        this.onSpeech?.();
+      }
       if (event.type !== "speak_end") return;
       this.#isSpeaking = false;
       this.#quietSinceMs = this.clock.nowMs();
@@ -47,6 +52,7 @@ export class Ear {
     this.#listener?.flush();
     this.#listener?.close();
     this.#listener = undefined;
+    this.onSpeech = undefined;
     this.#isSpeaking = false;
   }
 }

@@ -39,6 +39,8 @@ const KINDS = ["menu", "hold", "voicemail", "screener", "person"] as const;
 const scene = z
   .strictObject({
     menu: sounds.optional(),
+    intro: sounds.default([]),
+    interruptible: field.flag.default(true),
     keys: branches.refine(
       (keys) => Object.keys(keys).every((key) => /^[\d*#]+$/.test(key)),
       '"keys" are 0 to 9, * and #.',
