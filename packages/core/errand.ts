@@ -7,6 +7,7 @@ export { type Cues, cuesIn } from "./errand/cues.ts";
 export * from "./errand/learned.ts";
 export * from "./errand/menu-options.ts";
 export { isSameOption, overlapOf, partsOf, resembles, termsOf } from "./errand/prompts.ts";
+export { COMPLETES } from "./errand/remarks.ts";
 export * from "./errand/requests.ts";
 export * from "./errand/route.ts";
 

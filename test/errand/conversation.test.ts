@@ -217,7 +217,7 @@ test.each([
     "What's the account number, and can you verify the zip code for me?",
     "The account number is 44718203. The zip code is 94110.",
   ],
-  [{}, "Last four of the account number?", "The last four account number is 8 2 0 3."],
+  [{}, "Last four of the account number?", "The last four digits of the account number are 8 2 0 3."],
   [{}, "So the account number is 44718203, is that right?", "Yes, that's right."],
   [{}, "And the zip code is 94118, correct?", "No, it is 94110."],
   [{}, "Am I speaking with Dana?", "I'm an AI assistant, calling for Dana Lee."],
@@ -270,4 +270,20 @@ test.each([
   await call.utter("Please call back tomorrow.", 1500);
   await call.tell(words);
   expect([call.report().status, call.keys, call.isOver()]).toEqual(["call_back", [], true]);
+});
+
+test("an offer that is said to be applied is done, even if they hang up before giving a reference", async () => {
+  const call = await talkingCall();
+  await call.tell("I can do $75 a month with no contract. Would you like that?");
+  await call.tell("That has been applied.");
+  call.call.closed();
+  await call.wait(4000);
+  expect(call.report().status).toBe("done");
+});
+
+test("a price within the limits, but above most that were seen, is questioned once and then accepted", async () => {
+  const prices = [60, 65, 78].map((value) => ({ value, count: 1 }));
+  const call = await talkingCall({ errand: { learned: { notes: [], prices } } });
+  expect(await call.tell("I can do $75 a month with no contract. Would you like that?")).toMatch(/^That is more than/);
+  expect(await call.tell("No, that is the best I can do.")).toMatch(/^I accept .*75/);
 });

@@ -191,6 +191,7 @@ test.each([
   ["Please press 1 to hear our hours, 2 to report an outage, or 3 to discuss your bill.", "3"],
   ["Thank you for calling Acme for television. Press 1 for Internet Press 2. For phones, press three.", "2"],
   ["Welcome to Acme press 1 for hours press 2 for billing. For anything else, press 0.", "2"],
+  ["Calls are recorded to help us. Press 1 for hours. Press 2 for billing. To go back, press star.", "2"],
   ["To continue in English, press 1. Para espanol, oprima dos.", "1"],
   ["If you are a new customer, press 1. If you are an existing customer, press 2.", "2"],
   ["For careers, press 1. For directions, press 2. To speak to a representative, press 9.", "9"],

@@ -1,21 +1,30 @@
 import type { Errand } from "../errand.ts";
 import type { Press } from "../events.ts";
-import { keysOf, mentions } from "./facts.ts";
-import { commits, optionsIn } from "./menu-options.ts";
-import { isHeard, isKey, partsOf, resembles, termsOf } from "./prompts.ts";
+import { keysOf, mentions, spokenName } from "./facts.ts";
+import { commits, type MenuOption, optionsIn } from "./menu-options.ts";
+import { isHeard, isKey, isSameOption, overlapOf, partsOf, resembles, termsOf } from "./prompts.ts";
 import { requestedIn } from "./requests.ts";
-import { CUES, type Cue, type Followed, type Route, type RouteProgress, type RouteStep } from "./route.ts";
+import { CUES, type Cue, type Followed, isOnTrust, type Route, type RouteProgress, type RouteStep } from "./route.ts";
 
 /** How many terms show that it is the same greeting, the same list of options, and the end of a prompt. */
 const TERMS = { greeting: 5, opening: 2, ending: 3 };
 /** Two options can differ by one short word. */
 const OPTION_SLIPS = 2;
 
+/** An answer is given twice only to words that are plainly the same prompt's. */
+const SAME_PROMPT = 0.8;
+/** A menu that ignores early answers starts to listen a moment after its last word. The navigator waits longer still. */
+const QUIET_MS = { afterEnding: 600, otherwise: 1400 };
+const PART = /\blast\b/;
+
 /** What to listen for at one step. */
 interface Signs {
   all: string[];
-  /** Any of these shows that the prompt has begun. There are none if its answer must not be given on that alone. */
-  openings: string[][];
+  /** The first words of the call, and of the options. They are empty if the answer must not be given on trust. */
+  greeting: string[];
+  opening: string[];
+  /** The first key with its word. It shows that labels still come before their keys, or still after. */
+  first?: string[];
   label: string[];
   /** The label with its key, or the request for the fact; and the prompt as far as there. */
   option: string[];
@@ -25,6 +34,8 @@ interface Signs {
 export interface RouteAnswer extends Partial<Press> {
   followed: Followed;
   words?: string;
+  /** It is due only once the line has been quiet for this long. */
+  quietMs?: number;
 }
 
 function spanOf(all: readonly string[], label: readonly string[], key: string | undefined): [number, number] {
@@ -54,43 +65,81 @@ function signsOf(step: RouteStep, index: number, steps: readonly RouteStep[]): S
   const request = fact && requestedIn(prompt).find(({ subject }) => mentions(subject, fact));
   const label = termsOf(request ? request.asked : (words ?? option ?? ""));
   const [start, end] = spanOf(all, label, fact ? undefined : keys);
-  // A key may have moved behind unchanged first words. So it is taken on trust only where the next list of options will
-  // show that, and where no other key would commit the owner.
-  const isChecked =
-    option && !fact && steps[index + 1]?.option && !optionsIn(prompt).some((each) => commits(each.label));
-  const greeting = index === 0 && all.length >= TERMS.greeting ? [all.slice(0, TERMS.greeting)] : [];
-  const openings = isChecked ? [...greeting, firstOptionOf(step, steps[index - 1])] : [];
-  return { all, openings, label, option: all.slice(start, end), upToOption: all.slice(0, end) };
+  // A key may have moved behind unchanged first words, so none is taken on trust where another would commit the owner.
+  const isHarmless = option && !fact && !optionsIn(prompt).some((each) => commits(each.label));
+  const isLong = termsOf(partsOf(prompt).greeting).length >= TERMS.greeting;
+  const greeting = isHarmless && index === 0 && isLong ? all.slice(0, TERMS.greeting) : [];
+  const opening = isHarmless ? firstOptionOf(step, steps[index - 1]) : [];
+  const body = termsOf(partsOf(prompt).body);
+  const from = Math.max(0, body.findIndex(isKey) - 1);
+  const first = option && keys ? body.slice(from, from + 2) : undefined;
+  return { all, greeting, opening, first, label, option: all.slice(start, end), upToOption: all.slice(0, end) };
 }
+
+const hasEnded = (heard: string[], all: string[]) => isHeard(all.slice(-TERMS.ending), heard.slice(-TERMS.ending - 1));
 
 const prepared = new WeakMap<Route, Signs[]>();
 
-function cueIn(heard: string[], signs: Signs, allowed: readonly Cue[], isRetry: boolean): Cue | undefined {
-  const { all, openings, label, option, upToOption } = signs;
+type Moment = Pick<RouteAnswer, "quietMs"> & { cue: Cue };
+
+/** When to answer a prompt that is being heard for the first time, or that has started over. */
+function momentIn(text: string, step: RouteStep, signs: Signs, allowed: readonly Cue[]): Moment | undefined {
+  const { all, greeting, opening, first, option, upToOption } = signs;
+  const heard = termsOf(text);
   const hasOption = resembles(heard, upToOption) && isHeard(option, heard, OPTION_SLIPS);
-  if (allowed.includes("option") && hasOption) return "option";
-  if (allowed.includes("opening") && openings.some((opening) => isHeard(opening, heard))) return "opening";
-  const hasEnded = resembles(heard, all) && isHeard(all.slice(-TERMS.ending), heard.slice(-TERMS.ending - 1));
-  if (!allowed.includes("end") || !hasEnded) return undefined;
-  // After an answer that was ignored, only the rest of the prompt is heard, and the option may have gone by.
-  const isUnchanged = hasOption || (isRetry && !isHeard(label, heard)) || (option.length === 0 && isHeard(all, heard));
-  return isUnchanged ? "end" : undefined;
+  if (allowed.includes("option") && hasOption && (!first || isHeard(first, heard))) return { cue: "option" };
+  if (allowed.includes("opening") && isHeard(opening, heard)) return { cue: "opening" };
+  if (allowed.includes("greeting") && isHeard(greeting, heard)) return { cue: "greeting" };
+  if (!allowed.includes("end") || !resembles(heard, all) || !hasEnded(heard, all)) return undefined;
+  const isOffered = (each: MenuOption) => each.keys === step.keys && isSameOption(each.label, step.option);
+  const isUnchanged = first
+    ? optionsIn(text).some(isOffered)
+    : hasOption || (option.length === 0 && isHeard(all, heard));
+  return isUnchanged ? { cue: "end", quietMs: QUIET_MS.afterEnding } : undefined;
+}
+
+/** When to answer again, if the words since an answer are the rest of the prompt that it was given to. */
+function momentInRest(
+  text: string,
+  { all, opening, label, option }: Signs,
+  allowed: readonly Cue[],
+): Moment | undefined {
+  const heard = termsOf(text);
+  if (heard.length === 0 || (overlapOf(heard, all) < SAME_PROMPT && !heard.every(isKey))) return undefined;
+  const hasOption = isHeard(option, heard, OPTION_SLIPS);
+  if (allowed.includes("option") && hasOption) return { cue: "option" };
+  if (allowed.includes("opening") && isHeard(opening, heard)) return { cue: "opening" };
+  // The option may have gone by. If it has not, it must still have its key.
+  if (!allowed.includes("end") || (!hasOption && isHeard(label, heard))) return undefined;
+  return { cue: "end", quietMs: hasEnded(heard, all) ? QUIET_MS.afterEnding : QUIET_MS.otherwise };
 }
 
 /** The points at which a step may be answered now. Each try at one prompt waits longer than the last. */
-function cuesFor(route: Route, index: number, { taken, strayed }: RouteProgress, retried: Cue | undefined): Cue[] {
-  const { notBefore = "opening", words } = route.steps[index] ?? {};
-  if (!retried && taken.some(({ step, cue }) => step === index && cue !== "opening")) return [];
-  const trusts = !route.doubted && !strayed && taken.every(({ step }) => step < index);
+function cuesFor(
+  route: Route,
+  index: number,
+  { taken, strayed, isFresh }: RouteProgress,
+  retried: Cue | undefined,
+): Cue[] {
+  const { notBefore = "greeting", words } = route.steps[index] ?? {};
+  if (!retried && taken.some((each) => each.step === index && !isOnTrust(each))) return [];
+  // The next list of options shows whether a key has moved. Nothing shows that for the last before a queue.
+  const isChecked = isFresh || route.steps[index + 1]?.option !== undefined;
+  const isAhead = taken.every(({ step }) => step < index || (retried && step === index));
+  const trusts = isChecked && isAhead && !route.doubted && !strayed;
+  const limits: Cue[] = [notBefore, trusts ? "greeting" : "option"];
   // A menu that has understood a word often says it back.
-  const next = retried && Math.max(CUES.indexOf(retried) + 1, words ? CUES.indexOf("end") : 0);
-  return CUES.slice(Math.max(CUES.indexOf(notBefore), trusts ? 0 : 1, next || 0));
+  if (words && retried && retried !== "greeting") limits.push("end");
+  return CUES.slice(Math.max(...limits.map((cue) => CUES.indexOf(cue)), retried ? CUES.indexOf(retried) + 1 : 0));
 }
 
 /** The digits of a fact, or a secret's placeholder. Whatever the route says, these words must ask for it by name. */
 function entryOf({ fact = "", last, keys = "" }: RouteStep, { facts, secrets }: Errand, text: string) {
+  const subjects = requestedIn(text).map(({ subject }) => subject);
+  const isAsked = (name: string, subject: string) =>
+    mentions(subject, name) && PART.test(subject) === (last !== undefined || PART.test(spokenName(name)));
   const isNamed = ([name]: [string, string]) =>
-    mentions(name, fact) && mentions(fact, name) && requestedIn(text).some(({ subject }) => mentions(subject, name));
+    mentions(name, fact) && mentions(fact, name) && subjects.some((subject) => isAsked(name, subject));
   const [, secret] = Object.entries(secrets).find(isNamed) ?? [];
   const [, value = ""] = Object.entries(facts).find(isNamed) ?? [];
   const digits = secret && !last ? secret : keysOf(value)?.slice(-(last ?? 0));
@@ -103,7 +152,6 @@ export function routeAnswer(errand: Errand, progress: RouteProgress, text: strin
   if (!route) return undefined;
   const signs = prepared.get(route) ?? route.steps.map(signsOf);
   prepared.set(route, signs);
-  const heard = termsOf(text);
   const last = progress.handedOver ? undefined : progress.taken.at(-1);
   // The steps still to come go first, in case one of them begins like an earlier one.
   const ahead = (progress.taken.at(-1)?.step ?? -1) + 1;
@@ -114,10 +162,17 @@ export function routeAnswer(errand: Errand, progress: RouteProgress, text: strin
     const retried = last?.step === index ? last.cue : undefined;
     const entry = step.fact ? entryOf(step, errand, text) : undefined;
     const allowed = cuesFor(route, index, progress, retried).filter((cue) => cue === "end" || !entry?.isSecret);
-    const cue = step.fact && !entry ? undefined : cueIn(heard, own, allowed, retried !== undefined);
-    if (!cue) continue;
+    if (step.fact && !entry) continue;
+    const moment = retried ? momentInRest(text, own, allowed) : momentIn(text, step, own, allowed);
+    if (!moment) continue;
     const { keys, words, option } = step;
-    return { followed: { step: index, cue }, keys: entry?.keys ?? keys, words, option };
+    return {
+      followed: { step: index, cue: moment.cue },
+      keys: entry?.keys ?? keys,
+      words,
+      option,
+      quietMs: moment.quietMs,
+    };
   }
   return undefined;
 }

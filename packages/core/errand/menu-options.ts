@@ -19,6 +19,9 @@ const KEY = new RegExp(
   `\\b(?:please )?(?:say (\\w+(?: \\w+)?) or )?(?:press(?:ed)?|dial|select)(?: or say)? (?:the )?(${KEY_WORD})\\b(?: key| sign| now)?|(?<=[,.] (?:or |and )?)(\\d|two|three|four|five|six|seven|eight|nine)(?= (?:to|for|if) )`,
   "g",
 );
+const OPENS_LABEL = /^(?:for|to|if) /;
+/** Enough for a long menu that has repeated itself. */
+const MAX_KEYS = 36;
 const GREETING = /^.*\b(?:for (?:calling|choosing|your call|quality|training)|(?:welcome|listen(?: carefully)?) to)\b/;
 
 /** Whether choosing the option would bind the owner to something. */
@@ -46,21 +49,58 @@ function leadIn(gap: string | undefined, isFirst: boolean): string | undefined {
   return /\b(?:for|to|if) .+/.exec(words)?.[0];
 }
 
+/** What a key would be called by the words on one side of it, and how well they fit. */
+interface Reading {
+  label: string;
+  fit: number;
+}
+
+function readingBefore(gap: string, isFirst: boolean): Reading {
+  const led = leadIn(gap, isFirst);
+  const label = led ?? trimmed(gap).split(". ").at(-1) ?? "";
+  const isJoined = !gap.trimEnd().endsWith(".");
+  // The sentence before the first key is as likely to be a greeting.
+  const fit = led && (isJoined || !isFirst) ? 2 : Number(Boolean(led));
+  return { label, fit: fit + Number(label !== "" && isJoined) };
+}
+
+function readingAfter(gap: string): Reading {
+  const label = trimmed(gap).split(". ")[0] ?? "";
+  return { label, fit: OPENS_LABEL.test(label) ? 2 + Number(!gap.startsWith(".")) : 0 };
+}
+
+/**
+ * "For sales, press 1" or "Press 1 for sales"? Recognition's full stops cannot be trusted, and a menu may change from
+ * one way to the other, so this takes the reading of the whole that leaves the fewest keys and labels alone.
+ */
+function labelsIn(gaps: readonly string[]): string[] {
+  const keys = [...gaps.keys()].slice(0, -1);
+  const readingsOf = (leads: (key: number) => boolean) =>
+    keys.map((key): Reading => {
+      const [before = "", after = ""] = [gaps[key], gaps[key + 1]];
+      if (!leads(key)) return readingAfter(after);
+      const isTaken = key > 0 && !leads(key - 1) && !trimmed(before).includes(". ");
+      const isLast = key === keys.length - 1;
+      const strands = OPENS_LABEL.test(trimmed(after)) && (isLast || !leads(key + 1) || trimmed(after).includes(". "));
+      const { label, fit } = isTaken ? { label: "", fit: 0 } : readingBefore(before, key === 0);
+      return { label, fit: fit - Number(strands) };
+    });
+  const candidates = keys.flatMap((turn) =>
+    [true, false].map((leadsFirst) => {
+      const readings = readingsOf((key) => key <= turn === leadsFirst);
+      return { readings, fit: readings.reduce((sum, { fit }) => sum + fit, turn < keys.length - 1 ? -1.5 : 0) };
+    }),
+  );
+  return candidates.sort((a, b) => b.fit - a.fit)[0]?.readings.map(({ label }) => label) ?? [];
+}
+
 function keyOptions(text: string): MenuOption[] {
-  const found = [...text.matchAll(KEY)];
+  const found = [...text.matchAll(KEY)].slice(0, MAX_KEYS);
   const ends = found.map((match) => match.index + match[0].length);
-  const gaps = [0, ...ends].map((from, index) => text.slice(from, found[index]?.index));
-  // "For sales, press 1" or "Press 1 for sales"? Recognition's full stops cannot be trusted, so the two ends decide first.
-  const leads = leadIn(gaps[0], true) !== undefined;
-  const trails = /^(?:for|to|if) /.test(trimmed(gaps.at(-1)));
-  const stopsAtKeys = ends.filter((end) => text[end] === ".").length * 2 > ends.length;
-  const labelsFirst = leads && (!trails || stopsAtKeys);
+  const labels = labelsIn([0, ...ends].map((from, index) => text.slice(from, found[index]?.index)));
   return found.map((match, index) => {
     const word = match[2] ?? match[3] ?? "";
-    const before = leadIn(gaps[index], index === 0) ?? trimmed(gaps[index]).split(". ").at(-1);
-    const after = trimmed(gaps[index + 1]).split(". ")[0];
-    const label = labelsFirst || (!trails && index === found.length - 1) ? before : after;
-    return { label: tidy(label ?? "") || (match[1] ?? ""), keys: KEYS[word] ?? word };
+    return { label: tidy(labels[index] ?? "") || (match[1] ?? ""), keys: KEYS[word] ?? word };
   });
 }
 

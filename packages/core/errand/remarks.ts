@@ -34,6 +34,10 @@ export function asksToWait(text: string): boolean {
   );
 }
 
+/** How a person says, in plain words, that something has been done. */
+export const COMPLETES =
+  /^(?:okay |ok )?done\b|\b(?:all set|all done|(?:will|'ll)? ?be (?:ready|sent|shipped|delivered)|taken care of|(?:that's|that is|it's|it is) (?:now |all )?done|(?:has|have|'ve|'s) (?:now )?(?:been )?(?:applied|cancell?ed|booked|changed|updated|scheduled|processed|submitted|closed|moved|issued|renewed|refilled)|(?:is|are|'re) (?:now )?(?:booked|cancell?ed|confirmed|scheduled))\b/;
+
 const REFERENCE =
   /\b(confirmation|reference|case|ticket|tracking|claim|order|booking|authori[sz]ation) (?:number|code|id)\b/gi;
 /** Letters, said one by one or written in capitals, that stand just before a code's digits. */

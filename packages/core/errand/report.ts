@@ -1,8 +1,8 @@
-import { type Value, valueAt } from "#language";
+import { plainWords, type Value, valueAt } from "#language";
 import type { AnsweredBy, Errand, ErrandReport, Notes, Verdict } from "../errand.ts";
 import type { CallEvent, ToolRequest } from "../events.ts";
 import { sayTerms } from "./offers.ts";
-import { referencesIn } from "./remarks.ts";
+import { COMPLETES, referencesIn } from "./remarks.ts";
 import { ERRAND_TOOL, TODO_TOOL } from "./tools.ts";
 
 const UNFINISHED: Record<AnsweredBy | "nobody", string> = {
@@ -67,7 +67,12 @@ function unconcluded(log: readonly CallEvent[], notes: Notes, party: AnsweredBy 
   const before = notesOf(log.slice(0, Math.max(1, acceptedAt)));
   const gains = (part: "references" | "fields") => JSON.stringify(notes[part]) !== JSON.stringify(before[part]);
   const needsDeal = Object.keys(errand?.limits ?? {}).length > 0;
-  const hasResult = notes.accepted ? gains("references") || outcome === "completed" : gains("fields") && !needsDeal;
+  const isApplied =
+    acceptedAt >= 0 &&
+    log.slice(acceptedAt).some((event) => event.type === "turn" && COMPLETES.test(plainWords(event.text)));
+  const hasResult = notes.accepted
+    ? gains("references") || isApplied || outcome === "completed"
+    : gains("fields") && !needsDeal;
   if (errand && hasResult && missingFields(errand, notes).length === 0) return { status: "done", summary: "" };
   if (party === "person" && outcome === "completed")
     return { status: "failed", summary: "The agent ended the call with no result." };

@@ -1,8 +1,13 @@
 import { z } from "zod";
 
-/** The points in a prompt at which a route can answer it, from the earliest: its first words, the option wanted, its end. */
-export const CUES = ["opening", "option", "end"] as const;
+/** The points at which a route can answer a prompt, from the earliest: the greeting, the first option, the one wanted, the end. */
+export const CUES = ["greeting", "opening", "option", "end"] as const;
 export type Cue = (typeof CUES)[number];
+
+/** Whether an answer was given before the menu had said what it would choose. */
+export function isOnTrust(followed: Followed | undefined): boolean {
+  return followed?.cue === "greeting" || followed?.cue === "opening";
+}
 
 const text = z.string().max(2000);
 
@@ -28,17 +33,28 @@ const stepSchema = z.object({
   atMs: z.number(),
 });
 
+const steps = z.array(stepSchema).max(20);
+
 /** A way through a company's menus that has worked. */
 export const routeSchema = z.object({
-  steps: z.array(stepSchema).max(20),
-  /** Choices that led to the wrong people. */
-  deadEnds: z.array(stepSchema).max(20).default([]),
+  steps,
+  /** When its last choice was last heard with its key. ISO 8601. */
+  heardAt: z.string().optional(),
+  /** Ways that led to the wrong people. */
+  deadEnds: z.array(steps).max(20).default([]),
   /** The last call met a menu that the route does not know, and found no way. The next takes no key on trust. */
   doubted: z.boolean().optional(),
 });
 
 export type RouteStep = z.infer<typeof stepSchema>;
 export type Route = z.infer<typeof routeSchema>;
+
+/** A call lost to a moved key costs minutes, and hearing the option seconds. For about this long, the first is rare enough. */
+const FRESH_MS = 7 * 24 * 3_600_000;
+
+export function isFresh(route: Route | undefined, now: string): boolean {
+  return Date.parse(now) - Date.parse(route?.heardAt ?? "") < FRESH_MS;
+}
 
 /** On a `choice` that a route made: which of its steps, and how soon. */
 export interface Followed {
@@ -49,7 +65,9 @@ export interface Followed {
 /** How far a call has come along its route. */
 export interface RouteProgress {
   taken: Followed[];
-  /** An answer given on a prompt's first words has led somewhere that the route does not know. */
+  /** The route was heard so lately that even a key that no later prompt checks is unlikely to have moved. */
+  isFresh?: boolean;
+  /** An answer given on trust has led somewhere that the route does not know. */
   strayed: boolean;
   /** The latest choice was a thinker's. */
   handedOver: boolean;

@@ -1,7 +1,8 @@
 import { cuesIn, DECISIVE } from "../errand/cues.ts";
 import { asksToWait, handsOn } from "../errand/remarks.ts";
+import { isFresh } from "../errand/route.ts";
 import type { AnsweredBy, Errand } from "../errand.ts";
-import type { Perceived, Sound } from "../events.ts";
+import type { CallInfo, Perceived, Sound } from "../events.ts";
 import { endFirmly } from "./ending.ts";
 import { heedOptOut } from "./errand.ts";
 import { dropReply } from "./generation.ts";
@@ -37,10 +38,11 @@ export function hurry({ effects }: Step, far: FarEnd): void {
   far.hurried = true;
 }
 
-export function openErrand(step: Step, { notes }: Errand, isRingBack = false): void {
+export function openErrand(step: Step, { notes, route }: Errand, { ringBack, startedAt }: CallInfo): void {
   const far = unknownFarEnd(notes.accepted !== undefined);
   step.state.far = far;
-  if (!isRingBack) return;
+  far.route.isFresh = isFresh(route, startedAt);
+  if (!ringBack) return;
   become(step, far, "person");
   say(step, "Thank you for calling back.");
 }

@@ -1,3 +1,4 @@
+import { isOnTrust } from "../errand/route.ts";
 import { OWNER } from "../errand/tools.ts";
 import type { Choice } from "../errand/view.ts";
 import type { Input } from "../events.ts";
@@ -21,7 +22,7 @@ export function makeChoice(step: Step, far: FarEnd, choice: Omit<Choice, "type" 
     return false;
   }
   if (choice.followed) route.taken.push(choice.followed);
-  else route.strayed ||= route.taken.at(-1)?.cue === "opening";
+  else route.strayed ||= isOnTrust(route.taken.at(-1));
   route.handedOver = !choice.followed;
   if (choice.keys || far.party === "menu") step.effects.push({ type: "choice", ...choice });
   if (choice.keys) step.state.line = "pressing";

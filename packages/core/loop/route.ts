@@ -5,9 +5,6 @@ import { makeChoice } from "./line.ts";
 import { say } from "./speech.ts";
 import type { FarEnd, Step } from "./state.ts";
 
-/** A menu that ignores early answers starts to listen a moment after its last word. */
-const END_QUIET_MS = 600;
-
 /** Once the answer is out, what was heard under it is dropped, so that the next prompt starts afresh. */
 function finishAnswer(step: Step, far: FarEnd, isTurnOpen: boolean): void {
   if (step.state.speech.length > 0) return;
@@ -30,8 +27,8 @@ export function followRoute(step: Step, far: FarEnd, errand: Errand): void {
   const prompt = `${far.heard.words} ${caller.words}`.trim();
   const answer = prompt && routeAnswer(errand, route, prompt);
   if (!answer) return;
-  if (answer.followed.cue === "end" && (caller.floor === "speaking" || !step.due(far.quietSinceMs + END_QUIET_MS)))
-    return;
+  const { quietMs, ...choice } = answer;
+  if (quietMs && (caller.floor === "speaking" || !step.due(far.quietSinceMs + quietMs))) return;
   // The turn is ended first, so that the log has the prompt before its answer.
   if (caller.floor !== "quiet") {
     hurry(step, far);
@@ -40,5 +37,5 @@ export function followRoute(step: Step, far: FarEnd, errand: Errand): void {
   become(step, far, "menu");
   state.owed = undefined;
   route.answering = { isTurnOpen: false };
-  if (makeChoice(step, far, { prompt, ...answer }) && answer.words) say(step, `${answer.words}.`);
+  if (makeChoice(step, far, { prompt, ...choice }) && choice.words) say(step, `${choice.words}.`);
 }

@@ -26,7 +26,7 @@ function note(step: Step, input: Input): void {
   switch (input.type) {
     case "call_start":
       state.phase = "live";
-      if (step.rules.errand) openErrand(step, step.rules.errand, input.ringBack);
+      if (step.rules.errand) openErrand(step, step.rules.errand, input);
       else ask(step, step.rules.greeting);
       break;
     case "speak_start":

@@ -1,7 +1,7 @@
 import type { Route, RouteStep } from "#core";
 
 /** What a step does, as in "press 2 (billing)". */
-export function describeStep({ keys, words, fact, last, option }: RouteStep): string {
+function describeStep({ keys, words, fact, last, option }: RouteStep): string {
   if (fact) return `key in the ${last ? `last ${last} digits of the ` : ""}${fact}${keys ? ` and ${keys}` : ""}`;
   if (keys) return `press ${keys}${option ? ` (${option})` : ""}`;
   return words ? `say "${words}"` : "answer the question";
@@ -13,7 +13,7 @@ export function describeRoute({ steps, deadEnds, doubted }: Route): string {
   const sentences = [
     way && `In the menus, ${way}.`,
     doubted && "That may have changed.",
-    deadEnds.length > 0 && `Do not choose: ${deadEnds.map(({ option }) => option).join("; ")}.`,
+    ...deadEnds.map((end) => `It is no use to choose ${end.map(({ option }) => option).join(", then ")}.`),
   ];
   return sentences.filter(Boolean).join(" ") || "No way through the menus is known.";
 }

@@ -2,6 +2,7 @@ import {
   type CallEvent,
   type Choice,
   type Errand,
+  type Followed,
   goesBack,
   keysOf,
   optionsIn,
@@ -60,13 +61,42 @@ function answerOf({ keys, words }: Choice, prompt: string, facts: [string, strin
 
 const bodyOf = ({ prompt }: RouteStep) => termsOf(partsOf(prompt).body);
 const likenessOf = (a: RouteStep, b: RouteStep) => overlapOf(bodyOf(a), bodyOf(b), "longer");
-export const isSameStep = (a: RouteStep, b: RouteStep) => likenessOf(a, b) >= SAME_PROMPT;
+const isSameStep = (a: RouteStep, b: RouteStep) => likenessOf(a, b) >= SAME_PROMPT;
 
-/** Where the path has been before, if this prompt is one that it has come back to. */
-function returnOf(path: readonly RouteStep[], step: RouteStep): number {
-  const earlier = path.slice(0, -1).map((each) => likenessOf(each, step));
-  const isSent = goesBack(path.at(-1)?.option ?? "") && earlier.length > 0;
-  return isSent ? earlier.lastIndexOf(Math.max(...earlier)) : path.findIndex((each) => isSameStep(each, step));
+const isRestOf = (first: RouteStep, later: RouteStep) =>
+  Boolean(first.option && later.option) && overlapOf(bodyOf(first), bodyOf(later)) >= SAME_PROMPT;
+
+/** A menu greets only once, and may apologise before it repeats itself. */
+function withGreeting(step: RouteStep, of?: RouteStep): RouteStep {
+  return { ...step, prompt: `${partsOf(of?.prompt ?? "").greeting} ${partsOf(step.prompt).body}`.trim() };
+}
+
+/** A step, and how the route took it in this call, if it did. */
+interface Leg {
+  step: RouteStep;
+  followed?: Followed;
+}
+
+/** The path with one more answer. One to a prompt that it has had before replaces all that came since. */
+function extended(path: readonly Leg[], leg: Leg): Leg[] {
+  const { step, followed } = leg;
+  const last = path.at(-1);
+  if (!last) return [leg];
+  const wasIgnored = last.followed && (followed ? followed.step === last.followed.step : isRestOf(last.step, step));
+  const wentBack = goesBack(last.step.option ?? "") && path.length > 1;
+  const likenesses = path.slice(0, wentBack ? -1 : undefined).map((each) => likenessOf(each.step, step));
+  const best = Math.max(...likenesses);
+  if (!wasIgnored && !wentBack && best < SAME_PROMPT) return [...path, leg];
+
+  const at = wasIgnored ? path.length - 1 : likenesses.lastIndexOf(best);
+  const [first = last, next, ...rest] = path.slice(at);
+  const before = path.slice(0, at);
+  // The prompt has only now come, so the answer to its greeting went to a new one that stands before it.
+  if (next && !wentBack && first.followed?.cue === "greeting")
+    return [...before, { step: withGreeting(next.step, first.step) }, ...rest, { step: withGreeting(step), followed }];
+  const isSameAnswer = (["keys", "words", "fact"] as const).every((part) => first.step[part] === step[part]);
+  const whole = isSameAnswer ? first.step : withGreeting(step, first.step);
+  return [...before, { step: wasIgnored ? { ...whole, notBefore: followed?.cue ?? "end" } : whole, followed }];
 }
 
 /** The steps of a call's way through the menus, without wrong turns, go-backs and second tries. */
@@ -74,35 +104,15 @@ export function pathOf(log: readonly CallEvent[], errand: Errand, callId: string
   const facts = factsIn(log, errand);
   const values = [...facts.map(([, value]) => value), ...errand.onBehalfOf.split(" ")];
   const known = errand.route?.steps ?? [];
-  const visits = visitsIn(log);
-  let path: RouteStep[] = [];
-  for (const [index, { choice, heard, atMs }] of visits.entries()) {
+  const legs = visitsIn(log).map(({ choice, heard, atMs }): Leg => {
+    const { followed } = choice;
     const prompt = impersonal(heard, values).slice(-MAX_PROMPT_CHARACTERS);
     const fresh: RouteStep = { prompt, ...answerOf(choice, prompt, facts), callId, atMs };
-    // A route cuts its prompts short, so what it knew of them stands.
-    const step = (choice.followed && known[choice.followed.step]) ?? {
-      ...fresh,
-      notBefore: known.find((each) => isSameStep(each, fresh))?.notBefore,
-    };
-    const early = visits[index - 1]?.choice.followed;
-    const last = path.at(-1);
-    const isIgnored = early && last && (choice.followed ? choice.followed.step === early.step : isRestOf(last, step));
-    const at = isIgnored ? path.length - 1 : returnOf(path, step);
-    const first = path[at];
-    if (!first) {
-      path.push(step);
-      continue;
-    }
-    // A menu greets only once, and may apologise before it repeats itself.
-    const isSameAnswer = first.keys === step.keys && first.words === step.words && first.fact === step.fact;
-    const whole = isSameAnswer
-      ? first
-      : { ...step, prompt: `${partsOf(first.prompt).greeting} ${partsOf(step.prompt).body}`.trim() };
-    path = [...path.slice(0, at), isIgnored ? { ...whole, notBefore: choice.followed?.cue ?? "end" } : whole];
-  }
-  return path;
-}
-
-function isRestOf(first: RouteStep, later: RouteStep): boolean {
-  return Boolean(first.option && later.option) && overlapOf(bodyOf(first), bodyOf(later)) >= SAME_PROMPT;
+    const taken = followed && known[followed.step];
+    // What a route knew of a prompt stands, unless this call has had to hear it out to know it.
+    const isStale = followed?.cue === "end" && !taken?.notBefore && fresh.option;
+    if (taken && !isStale) return { step: taken, followed };
+    return { step: { ...fresh, notBefore: known.find((each) => isSameStep(each, fresh))?.notBefore }, followed };
+  });
+  return legs.reduce(extended, []).map(({ step }) => step);
 }

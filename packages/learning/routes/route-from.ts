@@ -1,6 +1,6 @@
-import { type CallEvent, isSameOption, type Route, type RouteStep, reportOf } from "#core";
+import { type CallEvent, isOnTrust, isSameOption, type Route, type RouteStep, reportOf } from "#core";
 import { plainWords } from "#language";
-import { isSameStep, pathOf, visitsIn } from "./path.ts";
+import { pathOf, visitsIn } from "./path.ts";
 
 const MAX_DEAD_ENDS = 8;
 const WRONG_DESK =
@@ -9,7 +9,9 @@ const FAREWELL = /\bgood ?bye\b/;
 /** A menu that gives up on its caller, or is shut for the day, has not shown that the choice was wrong. */
 const EXCUSE = /\b(?:sorry|invalid|closed|later)\b/;
 
-const isSameChoice = (a: RouteStep, b: RouteStep) => isSameOption(a.option, b.option) && isSameStep(a, b);
+const choicesOf = (steps: RouteStep[]) => steps.filter(({ option }) => option);
+const isSameWay = (a: RouteStep[], b: RouteStep[]) =>
+  a.length === b.length && a.every(({ option }, at) => isSameOption(option, b[at]?.option));
 
 /**
  * The route to keep after a call: the way that it found, or the route that it was given, put right. Nothing comes of
@@ -29,19 +31,28 @@ export function routeFrom(log: readonly CallEvent[]): Route | undefined {
   const parties = after.flatMap((event) => (event.type === "answered" ? event.by : []));
   const said = plainWords(after.map((event) => (event.type === "turn" ? event.text : "")).join(" "));
 
-  const wasMisled = choices.some(({ followed }, at) => followed?.cue === "opening" && !choices[at + 1]?.followed);
+  // Whoever asks for a fact, or for a later call, has not objected to the errand.
+  const isHeeded = parties.includes("person") && (status === "needs_info" || status === "call_back");
+  const wasMisled = choices.some(({ followed }, at) => {
+    const next = choices[at + 1];
+    const isLast = followed?.step === (old?.steps.length ?? 0) - 1;
+    return isOnTrust(followed) && (next ? !next.followed : !isLast || !isHeeded);
+  });
   const isDeadEnd = parties.includes("person")
     ? WRONG_DESK.test(said)
     : parties.length === 0 && status === "dropped" && FAREWELL.test(said) && !EXCUSE.test(said);
   // A route that has worked is not given up on one person's word.
   const isTrusted = old && !old.doubted && choices.every(({ followed }) => followed);
   if (old && !hasWorked && (wasMisled || (isDeadEnd && isTrusted))) return { ...old, doubted: true };
-  const wrongTurn = isDeadEnd && !hasWorked ? steps.findLast(({ option }) => option) : undefined;
-  if (wrongTurn) return { steps: [], deadEnds: [...deadEnds, wrongTurn].slice(-MAX_DEAD_ENDS) };
+  const way = choicesOf(steps);
+  const others = deadEnds.filter((each) => !isSameWay(each, way));
+  if (isDeadEnd && !hasWorked && way.length > 0) return { steps: [], deadEnds: [...others, way].slice(-MAX_DEAD_ENDS) };
 
   // The way as far as a menu's request for a missing fact is worth having, too.
   const isThrough = parties.at(-1) === "hold" || parties.includes("person") || (status === "needs_info" && !old);
-  if (isThrough) return { steps, deadEnds: deadEnds.filter((end) => !steps.some((step) => isSameChoice(step, end))) };
+  const lastChoice = choices.findLast(({ option, words }) => option ?? words);
+  const heardAt = isOnTrust(lastChoice?.followed) ? old?.heardAt : start.startedAt;
+  if (isThrough) return { steps, heardAt, deadEnds: others };
   // With every way barred, one of them was barred wrongly.
-  return old && status === "failed" && deadEnds.length > 0 ? { ...old, deadEnds: [] } : undefined;
+  return old && parties.length === 0 && old.steps.length === 0 ? { ...old, deadEnds: [] } : undefined;
 }

@@ -1,7 +1,7 @@
 import { keysOf, keywordsOf, mentions } from "#core";
 import { plainWords, sentences, spokenDigits, valueAt } from "#language";
 import { askOwner, canAsk, canConnect, lacking, openQuestion } from "./owner.ts";
-import { factsOf, requestsIn, sayFact } from "./requests.ts";
+import { factsOf, requestsIn, sayFact, saySubject } from "./requests.ts";
 import type { Talk } from "./talk.ts";
 import type { Move } from "./turn.ts";
 
@@ -50,7 +50,10 @@ export async function answer(talk: Talk): Promise<Move | undefined> {
   const requests = await requestsIn(`${asked} ${talk.said}`.trim(), view, errand, likeness);
   const lacked = requests.filter(({ value }) => value === undefined);
   if (lacked.length > 0) return lacking(turn, lacked, true);
-  const answers = requests.map(({ subject, value = "" }) => `The ${subject} is ${sayFact(value)}.`);
+  const answers = requests.map(
+    ({ subject, value = "" }) =>
+      `The ${saySubject(subject)} ${subject.startsWith("last four") ? "are" : "is"} ${sayFact(value)}.`,
+  );
   return answers.length > 0 ? { say: talk.opening(answers.join(" ")) } : undefined;
 }
 

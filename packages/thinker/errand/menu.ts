@@ -1,9 +1,11 @@
-import { type Choice, commits, type ErrandView, goesBack, keysOf, keywordsOf, type MenuOption, optionsIn } from "#core";
+import { commits, goesBack, isSameOption, keysOf, type MenuOption, optionsIn } from "#core";
 import { plainWords } from "#language";
+import { placeAt } from "./menu-place.ts";
+import { CLOSE, PLAUSIBLE, ranked } from "./menu-ranking.ts";
 import { lacking } from "./owner.ts";
 import { topicOf } from "./purpose.ts";
 import { type Request, requestsIn, sayFact } from "./requests.ts";
-import { isAstray, isDeadEnd, isOnRoute } from "./route.ts";
+import { barredAfter, isAstray, isOnRoute } from "./route.ts";
 import type { Move, Turn } from "./turn.ts";
 
 const ROLES = {
@@ -17,36 +19,13 @@ const ROLES = {
   // These lead nowhere.
   idle: /\b(?:repeat|again|espa[nñ]ol|spanish|french|emergency|call ?back|survey|hang up|end (?:the|this) call|opt out)\b/,
 };
-/** MiniLM's scores for a goal and an option: related ones are above the first, and unrelated ones below the second. */
-const CLOSE = 0.4;
-const PLAUSIBLE = 0.2;
 const INVITES =
   /\b(?:in a few words|briefly|tell me|how (?:can|may) i help|what (?:can i|are you calling|would you like)|reason for your call)\b/;
-const NOT_UNDERSTOOD =
-  /\b(?:didn't|did not|couldn't) (?:get|catch|hear|receive|understand|recogni[sz]e)\b|\b(?:invalid|not a valid)\b/;
 
 const isGeneral = (label: string) => Object.values(ROLES).some((role) => role.test(label));
 
 const pick = ({ keys, words, label }: MenuOption): Move =>
   keys ? { press: { keys, option: label } } : { say: `${words}.` };
-
-/** Recognition words the same prompt a little differently each time. */
-function isSamePrompt(a: string, b: string): boolean {
-  const [first, second] = [new Set(keywordsOf(a)), new Set(keywordsOf(b))];
-  return [...first].filter((word) => second.has(word)).length >= 0.8 * Math.min(first.size, second.size);
-}
-
-/** What was chosen at this prompt before, and led back to it. A choice that the menu just failed to hear gets another try. */
-function triedAt(prompt: string, choices: readonly Choice[]): Choice[] {
-  // An answer on a prompt's first words chose a key, and says nothing of the option that now has it.
-  const tried = choices.filter((choice) => choice.followed?.cue !== "opening" && isSamePrompt(choice.prompt, prompt));
-  const last = choices.at(-1);
-  const isMissed =
-    last &&
-    NOT_UNDERSTOOD.test(plainWords(prompt)) &&
-    tried.filter(({ keys, words }) => keys === last.keys && words === last.words).length < 2;
-  return isMissed ? tried.filter((choice) => choice !== last) : tried;
-}
 
 function enter({ value = "" }: Request, prompt: string): Move {
   const keys = /^SECRET\d+$/.test(value) ? value : keysOf(value);
@@ -55,30 +34,18 @@ function enter({ value = "" }: Request, prompt: string): Move {
   return { press: { keys: /\b(?:pound|hash)\b/.test(words) ? `${keys}#` : keys } };
 }
 
-async function ranked(options: MenuOption[], errand: ErrandView, { likeness }: Turn) {
-  const topic = topicOf(errand);
-  const scores = await likeness(
-    [topic],
-    options.map(({ label }) => label),
-  );
-  const stems = (text: string) => keywordsOf(text).map((word) => word.slice(0, 4));
-  const shares = (label: string) => stems(label).some((stem) => stem.length > 3 && stems(topic).includes(stem));
-  return options
-    .map((option, index) => ({ option, score: (scores[index] ?? 0) + (shares(option.label) ? 0.1 : 0) }))
-    .sort((a, b) => b.score - a.score);
-}
-
 /** Takes one step through a phone menu. A model, if there is one, gets the steps that are not plain. */
 export async function navigate(turn: Turn): Promise<Move> {
   const { view, errand, likeness, hasModel } = turn;
   const prompt = view.said.text || (view.entries.findLast((entry) => entry.role === "caller")?.text ?? "");
-  const tried = triedAt(prompt, errand.choices);
+  const { way, tried } = placeAt(prompt, errand);
+  const barred = await barredAfter(way, turn);
   const all = optionsIn(prompt);
   const open = all.filter(
     ({ keys, words, label }) =>
       !ROLES.idle.test(label) &&
       !commits(label) &&
-      !isDeadEnd(errand, prompt, label) &&
+      !barred.some((each) => isSameOption(each, label)) &&
       !tried.some((choice) => (keys ? choice.keys === keys : plainWords(choice.words ?? "") === words)),
   );
   const withRole = (role: keyof typeof ROLES) => open.find(({ label }) => ROLES[role].test(label));
@@ -97,11 +64,8 @@ export async function navigate(turn: Turn): Promise<Move> {
     return skip ? pick(skip) : lacking(turn, [request], false);
   }
 
-  const [best] = await ranked(
-    open.filter(({ label }) => !goesBack(label)),
-    errand,
-    turn,
-  );
+  const ranking = await ranked(open, way, turn);
+  const [best] = ranking;
   const onward = withRole("onward");
   if (best && best.score >= CLOSE && !(onward && /\bnew\b/.test(best.option.label))) return pick(best.option);
   if (onward) return pick(onward);
@@ -109,12 +73,16 @@ export async function navigate(turn: Turn): Promise<Move> {
   const asks = all.length > 0 || request !== undefined || prompt.includes("?") || INVITES.test(plainWords(prompt));
   if (!asks) return {};
   if (hasModel && view.round === 1) return { handover: true };
-  const option = toPerson ?? (best && best.score >= PLAUSIBLE ? best.option : undefined) ?? withRole("other") ?? back;
+  const option =
+    toPerson ??
+    (ranking.some(({ score }) => score >= PLAUSIBLE) ? best?.option : undefined) ??
+    withRole("other") ??
+    back;
   if (option) return pick(option);
   // Most menus reach a person this way, whether they say so or not.
   if (/\b(?:stay|remain) on the line\b/.test(plainWords(prompt))) return {};
   if (!all.some(({ keys }) => keys) && !request) return { say: "Representative." };
-  const hasTriedZero = tried.some(({ keys }) => keys === "0") || all.some(({ keys }) => keys === "0");
+  const hasTriedZero = errand.choices.some(({ keys }) => keys === "0") || all.some(({ keys }) => keys === "0");
   if (!hasTriedZero) return { press: { keys: "0" } };
   return best
     ? pick(best.option)

@@ -1,6 +1,6 @@
 import { ERRAND_TOOL, LINE_TOOL, OWNER, type ToolEntry } from "#core";
 import { sayList, valueAt } from "#language";
-import type { Request } from "./requests.ts";
+import { type Request, saySubject } from "./requests.ts";
 import { callsOf, type Move, type Turn } from "./turn.ts";
 
 export function askOwner({ subject, asked }: Request): Move["tool"] {
@@ -17,7 +17,7 @@ export function openQuestion({ view: { entries } }: Turn): ToolEntry | undefined
   const at = entries.findLastIndex((entry) => entry.role === "tool" && entry.name === ERRAND_TOOL.askOwner);
   const isTold = entries
     .slice(at + 1)
-    .some((entry) => entry.role === "agent" && /\bThe .+ is |\bsays:|\bsorry\b/.test(entry.text));
+    .some((entry) => entry.role === "agent" && /\bThe .+ (?:is|are) |\bsays:|\bsorry\b/.test(entry.text));
   const entry = entries[at];
   return entry?.role === "tool" && !isTold ? entry : undefined;
 }
@@ -33,9 +33,12 @@ export function lacking(turn: Turn, requests: readonly Request[], aloud: boolean
   }
   const next = requests.find(({ subject }) => !asks.some(({ args }) => valueAt(args, "fact") === subject));
   if (next && canAsk(turn))
-    return { say: aloud ? `I don't have the ${next.subject}. Let me ask my client.` : undefined, tool: askOwner(next) };
+    return {
+      say: aloud ? `I don't have the ${saySubject(next.subject)}. Let me ask my client.` : undefined,
+      tool: askOwner(next),
+    };
   const missing = requests.map(({ subject }) => subject);
-  const listed = sayList(missing, "and");
+  const listed = sayList(missing.map(saySubject), "and");
   return {
     say: aloud ? `I'm sorry, I can't get the ${listed} right now. I'll call back when I have it. Goodbye.` : undefined,
     verdict: { status: "needs_info", summary: `They asked for the ${listed}.`, missing },

@@ -1,4 +1,4 @@
-import type { Exchange, View } from "#core";
+import { COMPLETES, type Exchange, LINE_TOOL, type View } from "#core";
 import { plainWords } from "#language";
 import { sayPurpose } from "./purpose.ts";
 import type { Turn } from "./turn.ts";
@@ -15,8 +15,7 @@ const HEARS = {
   wrongNumber: /\bwrong number\b|\b(?:no one|nobody) (?:here )?by that name\b/,
   refuses:
     /\b(?:can't|cannot|unable to|not able to|won't be able to) (?:\w+ ){0,2}(?:do|help|offer|lower|change|cancel|verify|find|go|make)\b|\bnothing (?:more |else |better )?(?:that )?(?:i|we) can\b|\b(?:best|lowest|all) (?:that )?(?:i|we) can\b|\bnot (?:possible|interested)\b|\b(?:doesn't|does not|don't) match\b/,
-  completes:
-    /^(?:okay |ok )?done\b|\b(?:all set|all done|(?:will|'ll)? ?be (?:ready|sent|shipped|delivered)|taken care of|(?:that's|that is|it's|it is) (?:now |all )?done|(?:has|have|'ve|'s) (?:now )?(?:been )?(?:applied|cancell?ed|booked|changed|updated|scheduled|processed|submitted|closed|moved|issued|renewed|refilled)|(?:is|are|'re) (?:now )?(?:booked|cancell?ed|confirmed|scheduled))\b/,
+  completes: COMPLETES,
   closes:
     /\b(?:anything|something) else\b|\bwill that be all\b|\b(?:good ?bye|bye|have a (?:good|great|nice) (?:day|one))\b/,
   offersToLook: /\b(?:like|want) me to (?:check|look|see|find)\b|\b(?:shall|should) i (?:check|look|see)\b/,
@@ -29,10 +28,17 @@ const HEARS = {
   checksPresence: /^(?:hello )*(?:are you (?:still )?there|hello|can you hear me)$/,
 };
 
-function talkOf({ entries }: View): Exchange[] {
+/** What menus said before the first person is no part of it: "that service has moved" completes no errand. */
+function talkOf({ entries, errand }: View): Exchange[] {
+  const isChoice = (text: string) =>
+    errand?.choices.some(({ words }) => words && plainWords(words) === plainWords(text));
   const talk: Exchange[] = [];
   let asked = "";
-  for (const entry of entries) {
+  const introduced = entries.findIndex((entry) => entry.role === "agent" && !isChoice(entry.text));
+  const answered = entries
+    .slice(0, introduced < 0 ? undefined : introduced)
+    .findLastIndex((entry) => entry.role === "agent" || (entry.role === "tool" && entry.name === LINE_TOOL.press));
+  for (const entry of entries.slice(answered + 1)) {
     if (entry.role === "agent") asked = `${asked} ${entry.text}`.trim();
     if (entry.role !== "caller") continue;
     const last = talk.at(-1);

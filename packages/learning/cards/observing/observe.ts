@@ -42,7 +42,7 @@ function shareable(route: Route, discretion: Discretion): Route {
       return isPrivate ? { ...step, prompt, option: undefined } : { ...step, prompt, words };
     });
   };
-  return { ...route, steps: cleaned(route.steps), deadEnds: cleaned(route.deadEnds) };
+  return { ...route, steps: cleaned(route.steps), deadEnds: route.deadEnds.map(cleaned) };
 }
 
 function courseOf(log: readonly CallEvent[], remarks: readonly Remark[], discretion: Discretion): Observation[] {
