@@ -145,6 +145,8 @@ test("simulated calls, whoever rings back and private people teach nothing, and 
   await office.keep(other.log, { ringBack: true });
   expect(await office.cards()).toEqual([]);
   expect(existsSync(office.learned)).toBe(false);
+  await office.eraser.forgetPerson(parsePhoneNumber(COMPANY));
+  expect(await office.store.db.selectFrom("cards").select("company").execute()).toEqual([{ company: null }]);
 
   const rows = ["+12125550101", "+12125550102", "+12125550103"].map((to, line) => ({ line: line + 2, to, facts: {} }));
   const { id } = await office.desk.campaigns.create(

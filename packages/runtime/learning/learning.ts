@@ -19,6 +19,7 @@ import {
   type Intent,
   pointsToForm,
   problemsIn,
+  Shelf,
   summariesOf,
 } from "#learning";
 import type { Store } from "#store";
@@ -92,10 +93,13 @@ export class Learning implements Advisor {
 
   /** After calls were deleted: counts every agent's cards afresh, and rewrites the files that can be reached from here. */
   async tidy(): Promise<void> {
-    const written = await this.parts.store.db.selectFrom("card_folders").selectAll().execute();
+    const { db } = this.parts.store;
+    // An agent that has rung only private people has no files, and yet has their numbers.
+    for (const { agent } of await db.selectFrom("cards").select("agent").distinct().where("behind", "=", 1).execute())
+      await new Shelf(db, agent).refresh();
+    const written = await db.selectFrom("card_folders").selectAll().execute();
     for (const { agent, folder: path } of written) {
-      const { shelf, folder } = this.#learners.get(agent) ?? this.#learnerOf(agent, path);
-      await shelf.refresh();
+      const { folder } = this.#learners.get(agent) ?? this.#learnerOf(agent, path);
       if (!existsSync(folder.path)) continue;
       await folder.read();
       await folder.write();
