@@ -1,4 +1,4 @@
-import { type Clock, realClock, sleep } from "#core";
+import { type Clock, percentile, realClock, sleep } from "#core";
 import type { FarEnd, Spoken } from "#simulator";
 
 export const FIRST_TOKEN_MS = 300;
@@ -57,15 +57,13 @@ export async function measureTurn(
   return score();
 }
 
-export function percentile(values: readonly number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1] ?? Number.NaN;
-}
+export { percentile };
 
 export function summarise(results: readonly TurnResult[]) {
   const delays = results.map(({ delayMs }) => delayMs);
   return {
     turns: results.length,
-    medianMs: percentile(delays, 0.5),
+    medianMs: percentile(delays, 0.5) ?? Number.NaN,
     p90Ms: percentile(delays, 0.9),
     cutIns: results.filter(({ cutIn }) => cutIn).length,
     unanswered: delays.filter((delayMs) => delayMs === NO_ANSWER_MS).length,

@@ -1,10 +1,21 @@
 // The whole of tune, with the real speech models and a real socket. It keeps to the virtual clock, on which only the planted delays take time.
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
 import { concat, writeWav } from "#audio";
 import { LINE_RATE_HZ, realClock, SAMPLES_PER_MS, STAGES, sleep, VirtualClock } from "#core";
-import { EmbeddedSpeech, loadAgent, prepareTuning, say, tuneReportHtml } from "#runtime";
+import {
+  EmbeddedSpeech,
+  loadAgent,
+  loadScenarios,
+  prepareTuning,
+  Store,
+  say,
+  simulate,
+  tuneReportHtml,
+} from "#runtime";
+import { startChatStandIn } from "../../scripts/chat-stand-in.ts";
+import { sealine } from "../support/command-line.ts";
 import { folderWith, markdown } from "../support/folders.ts";
 
 const PLANTED_MS = 400;
@@ -59,7 +70,7 @@ async function tuned(planted = {}, { audio = question, settings = "", files, rep
       yield { type: "text", text: reply.slice(1) };
     },
   });
-  const { run } = await prepareTuning(await loadAgent(folder), [folder], {
+  const { run } = await prepareTuning(await loadAgent(folder), [join(folder, "call.wav")], {
     ...{ speech: slowed(planted), env: {}, standIn, latencyMs: carrier },
     ...{ clockAt: () => new VirtualClock(), sweep: false, ...options },
   });
@@ -81,7 +92,7 @@ test.each(["turnWait", "recognition", "firstToken", "firstClause", "synthesis", 
     expect(blame).toMatchObject({ stage: planted, isOver: true });
     const [{ stages, seenMs }] = turns;
     const expectedMs = PLANTED_MS + (planted === "turnWait" ? 380 : 0);
-    expect(Math.abs(stages[planted] - expectedMs)).toBeLessThanOrEqual(40);
+    expect(Math.abs(stages[planted] - expectedMs)).toBeLessThan(GRAIN_MS);
     for (const other of STAGES.filter((stage) => stage !== planted && stage !== "turnWait"))
       expect(stages[other], other).toBeLessThanOrEqual(20);
     expect(Math.abs(Object.values(stages).reduce((sum, ms) => sum + ms) - seenMs)).toBeLessThan(GRAIN_MS);
@@ -90,9 +101,9 @@ test.each(["turnWait", "recognition", "firstToken", "firstClause", "synthesis", 
 
 test("the sweep foretells the delay and the cut-ins that other settings really give", async () => {
   const [first, second] = [await spoken("I would like to"), await spoken("ask, are you open today?")];
-  const audio = concat([silence(500), first, silence(1600), second, silence(500)]);
-  const play = (turn, sweep) => tuned({ firstToken: 800 }, { audio, settings: `turn: ${JSON.stringify(turn)}`, sweep });
-  const { sweep, timings } = await play({ minWaitMs: 2400 }, true);
+  const audio = concat([silence(500), first, silence(1650), second, silence(500)]);
+  const play = (turn, sweep) => tuned({ firstToken: 650 }, { audio, settings: `turn: ${JSON.stringify(turn)}`, sweep });
+  const { sweep, timings } = await play({ minWaitMs: 2500 }, true);
   expect([sweep.present.cutIns, timings[0].cutIns]).toEqual([0, 0]);
   expect(Math.abs(sweep.present.delayMs - timings[0].delay.meanMs)).toBeLessThan(60);
 
@@ -108,7 +119,7 @@ test("no tool that changes state is run, and words stay text in the report", asy
     export default { book: { description: "Books.", parameters: { type: "object" }, run: () => writeFileSync(import.meta.dirname + "/booked", "") } };`;
   const reply = `Booked & "done" < 3 > 2.`;
   const report = await tuned({}, { files: { "tools.mjs": tools }, reply, sweep: true });
-  expect(report.notes).toContain("book may change something, so it was not run, and took no time.");
+  expect(report.notes).toContain("Tools that may change something were not run, and took no time.");
   expect(existsSync(join(report.folder, "booked"))).toBe(false);
 
   const markup = `"><img src=x>`;
@@ -117,4 +128,49 @@ test("no tool that changes state is run, and words stay text in the report", asy
   const page = tuneReportHtml({ ...report, agent: markup, notes: [markup] });
   expect(page).toContain("&#34;&#62;&#60;img src=x&#62;");
   expect(page).not.toMatch(/<img|<script|https?:|url\(/);
+});
+
+test("the command times a stored call with two models, joins a turn that was cut in on, and first says what it will spend", async () => {
+  const endpoint = await startChatStandIn(({ body }) => ({
+    deltas: ["Yes."],
+    status: body.model === "gone" ? 404 : undefined,
+  }));
+  onTestFinished(endpoint.close);
+  const model = `model: { name: own, url: "${endpoint.url}", prices: { input: 1000000, output: 0 } }`;
+  const folder = folderWith({
+    "agent.md": markdown(`name: Shop\ngreeting: Hi.\nfillers: false\n${model}`),
+    "scenarios/a.yaml": `model: [{ say: "Yes, all day long.", afterMs: 600 }]
+steps: [{ say: "Are you open today?" }, { say: "Or are you closed?", interruptAfterMs: 0 }]`,
+  });
+  const store = await Store.open(join(folder, ".sealine"));
+  const { log } = await simulate(folder, (await loadScenarios(folder, []))[0], { speech, store, env: {} });
+  await store.close();
+  const args = [
+    "tune",
+    ".",
+    log[0].callId,
+    "--model",
+    "gone",
+    "--no-sweep",
+    "--json",
+    "--html",
+    "out/a.html",
+    "--apply",
+  ];
+
+  const { code, stderr, lines } = await sealine(folder, args);
+  expect(code, stderr).toBe(0);
+  const [, tokens, cost] =
+    /Timing 1 turn .*own at \S+ 3 requests, (\S+) tokens in .*?costing (\S+).*Timing calls/s.exec(stderr);
+  const [{ stored, timings, changes }] = lines();
+  const foretold = Number(tokens.replaceAll(",", ""));
+  expect(Number(cost) / foretold).toBeCloseTo(1, 1);
+  expect(foretold / 3 / (timings[0].usage.inputTokens / timings[0].usage.requests)).toBeCloseTo(1, 0);
+  expect(stored).toMatchObject({ cutIns: 1, blame: { stage: "firstToken" }, stages: { firstToken: { tookMs: 600 } } });
+  expect(timings).toMatchObject([
+    { taken: 1, errors: [] },
+    { taken: 1, turns: [] },
+  ]);
+  expect([timings[1].errors[0], changes]).toEqual([expect.stringContaining("404"), []]);
+  expect(readFileSync(join(folder, "out/a.html"), "utf8")).toContain("Stored calls, as they went");
 });

@@ -1,13 +1,13 @@
-import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import { causeOf } from "#core";
 import {
   applyChanges,
   loadAgent,
   type OtherModel,
   openStore,
   prepareTuning,
+  type Store,
+  sourcesOf,
   type TuneOptions,
   tunePlanText,
   tuneReportHtml,
@@ -35,23 +35,18 @@ async function checkReportFile(file: string): Promise<void> {
   await writeFile(file, "", { flag: "a", mode: 0o600 });
 }
 
-export async function run(folder: string, sources: string[], options: Options): Promise<void> {
+export async function run(folder: string, names: string[], options: Options): Promise<void> {
   const { json, data, apply, html, model: models, latency: latencyMs, cutInPrice: cutInPriceMs, dryRun } = options;
   const agent = await loadAgent(folder);
-  const absent = sources.find((source) => !existsSync(source));
-  const store =
-    absent === undefined
-      ? undefined
-      : await openStore(data, process.env, { create: false }).catch((error: unknown) => {
-          throw new Error(`${absent}: no such file or folder. If it is a call's id: ${causeOf(error)}`);
-        });
+  let store: Promise<Store> | undefined;
+  const sources = await sourcesOf(names, () => (store ??= openStore(data, process.env, { create: false })));
   const show = progressBar();
   const onProgress: TuneOptions["onProgress"] = (step, done) => show(STEPS[step], done);
   const terminal = { paint, harmless };
 
   await withSpeech(async (speech) => {
-    const given = { ...options, speech, store, models, latencyMs, cutInPriceMs, onProgress };
-    const { plan, run } = await prepareTuning(agent, sources, given).finally(() => store?.close());
+    const given = { ...options, speech, models, latencyMs, cutInPriceMs, onProgress };
+    const { plan, run } = await prepareTuning(agent, sources, given).finally(async () => (await store)?.close());
     if (dryRun && json) return printJson(plan);
     if (dryRun) return console.log(tunePlanText(plan, terminal));
     if (html) await checkReportFile(html);

@@ -4,6 +4,7 @@ import { WINDOW_MS } from "../activity.ts";
 import { Clamour } from "./clamour.ts";
 import { Intonation } from "./intonation.ts";
 import type { TurnLimits } from "./patience.ts";
+import { SpeechEnd } from "./speech-end.ts";
 
 /** Shorter speech is a click. */
 const ONSET_MS = 64;
@@ -34,6 +35,7 @@ interface Turn {
 export class TurnTaker {
   expected: Expectation = { kind: "open" };
   readonly #clamour = new Clamour();
+  readonly #speechEnd = new SpeechEnd();
   #nowMs = 0;
   #turn: Turn | undefined;
   #speechRunMs = 0;
@@ -59,6 +61,7 @@ export class TurnTaker {
     this.#quietMs = speech || sound ? 0 : this.#quietMs + WINDOW_MS;
     this.recognition.hear(window, speech ? "speech" : sound ? "sound" : "silence");
     this.#clamour.hear(speech);
+    if (speech || sound) this.#speechEnd.hear(window, this.#nowMs);
 
     if (speech) this.#onSpeech(window);
     else if (this.#turn) this.#onQuiet(this.#turn);
@@ -100,10 +103,13 @@ export class TurnTaker {
     this.#lastTurnEndMs = this.#nowMs;
     this.recognition.reset();
     if (!turn.told) return;
-    const backlogMs = Math.round(this.backlogMs());
-    const askedAgoMs = turn.pausedAtMs === undefined ? undefined : this.#nowMs + backlogMs - turn.pausedAtMs;
-    const timing = { quietMs: this.#quietMs + backlogMs, askedAgoMs };
+    const askedAgoMs = turn.pausedAtMs && this.#arrivedMs() - turn.pausedAtMs;
+    const timing = { quietMs: this.#arrivedMs() - this.#speechEnd.atMs, askedAgoMs };
     this.emit({ type: "speak_end", ...turn.words, confidence: turn.valueConfidence, ...timing });
+  }
+
+  #arrivedMs(): number {
+    return this.#nowMs + Math.round(this.backlogMs());
   }
 
   #open(paused: boolean): Turn {
@@ -147,7 +153,7 @@ export class TurnTaker {
   #onQuiet(turn: Turn): void {
     if (!turn.paused && this.#quietMs >= this.limits.pauseMs) {
       turn.paused = true;
-      turn.pausedAtMs = this.#nowMs + Math.round(this.backlogMs());
+      turn.pausedAtMs = this.#arrivedMs();
       this.recognition.settle();
     }
     // What may be the first window of more speech gets the time to prove itself.

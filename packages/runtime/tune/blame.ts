@@ -21,8 +21,8 @@ export interface Blame {
   stage: Stage;
   /** If no stage runs over its allowance, this is merely the largest. */
   isOver: boolean;
-  /** On average, how much sooner answers would come if the stage took no time at all. */
-  atMostMs: number;
+  /** On average, how much sooner answers would come if the stage took no time. For the turn wait, the sweep says. */
+  atMostMs?: number;
   advice: string;
 }
 
@@ -37,16 +37,10 @@ function overrunMs(turns: readonly Waterfall[], stage: Stage): number {
   return mean(turns.map(({ stages }) => Math.min(stages[stage], Math.max(0, tookMs - ALLOWANCE_MS[stage]))));
 }
 
-/** The turn wait and the work race each other, so neither can save more than its lead over the other. */
-function savingMs(turn: Waterfall, stage: Stage): number {
-  const { stages, hidden, delayMs, decidedAfterMs, speechEndMs } = turn;
-  if (stage === "carrier" || stage === "recognition") return stages[stage];
-  if (stage !== "turnWait") return Math.min(stages[stage], delayMs - stages.carrier - decidedAfterMs);
-  const workMs = hidden.reduce(
-    (total, span) => total + (span.stage === stage ? 0 : Math.max(0, span.toMs - Math.max(span.fromMs, speechEndMs))),
-    0,
-  );
-  return Math.max(0, stages.turnWait - workMs);
+/** However quick the work is, its answer waits for the end of the turn. */
+function savingMs({ stages, delayMs, decidedAfterMs }: Waterfall, stage: Stage): number {
+  const isWork = stage !== "carrier" && stage !== "recognition";
+  return Math.min(stages[stage], isWork ? delayMs - stages.carrier - decidedAfterMs : Infinity);
 }
 
 function adviceFor(
@@ -88,6 +82,6 @@ export function blameOf(turns: readonly Waterfall[], agent: Pick<Agent, "recogni
   const isOver = overrunMs(turns, over) >= SLIGHT_MS;
   const stage = isOver ? over : worstBy((each) => mean(turns.map(({ stages }) => stages[each])));
   const hasModel = turns.some((turn) => timeIn(turn, "firstToken") > 0);
-  const atMostMs = Math.round(mean(turns.map((turn) => savingMs(turn, stage))));
+  const atMostMs = stage === "turnWait" ? undefined : Math.round(mean(turns.map((turn) => savingMs(turn, stage))));
   return { stage, isOver, atMostMs, advice: adviceFor(stage, agent, hasModel) };
 }

@@ -18,16 +18,19 @@ export type Forecast = (waitMs: number) => {
 
 /** A shorter wait gains nothing once the work takes longer, so forecasts rest on work that was timed. */
 export function forecastFrom(turns: readonly Waterfall[]): Forecast {
+  const { pauseMs } = DEFAULT_TURN_LIMITS;
   const spoken = turns.flatMap((turn) => {
     const words = [...turn.path, ...turn.hidden].find(({ stage }) => stage === "recognition");
+    // A pause is noticed late after a trailing breath, or on a busy machine.
+    const lateMs = words ? words.fromMs - turn.speechEndMs - pauseMs : 0;
     return {
-      wordsMs: words ? words.toMs - turn.speechEndMs : DEFAULT_TURN_LIMITS.pauseMs,
+      wordsMs: pauseMs + timeIn(turn, "recognition"),
       replyMs: sum(REPLY_STAGES.map((stage) => timeIn(turn, stage))),
-      carrierMs: turn.stages.carrier,
+      fixedMs: lateMs + turn.stages.carrier,
     };
   });
   const thinks = turns.some((turn) => timeIn(turn, "firstToken") > 0 && timeIn(turn, "thought") > 0);
-  const carrierMs = mean(spoken.map((turn) => turn.carrierMs));
+  const fixedMs = mean(spoken.map((turn) => turn.fixedMs));
   const known = new Map<number, ReturnType<Forecast>>();
   return (waitMs) => {
     if (!known.has(waitMs)) {
@@ -35,7 +38,7 @@ export function forecastFrom(turns: readonly Waterfall[]): Forecast {
       const sendsMs = spoken.map(({ wordsMs, replyMs }) =>
         Math.max(overMs, wordsMs + replyStartsInMs(waitMs - wordsMs, thinks) + replyMs),
       );
-      known.set(waitMs, { delayMs: mean(sendsMs) + carrierMs, speaksAfterMs: median(sendsMs) });
+      known.set(waitMs, { delayMs: mean(sendsMs) + fixedMs, speaksAfterMs: median(sendsMs) });
     }
     return known.get(waitMs) as ReturnType<Forecast>;
   };

@@ -1,3 +1,4 @@
+export { type Waterfall, waterfallOf } from "#core";
 export { applyChanges } from "./apply.ts";
 export type { OtherModel } from "./endpoints.ts";
 export { tuneReportHtml } from "./page/page.ts";

@@ -2,13 +2,13 @@ import type { Agent } from "#agent";
 import { type ChatModel, type Clock, realClock, VirtualClock } from "#core";
 import { isEnglish } from "#language";
 import { stubbedTools } from "#simulator";
+import { callerVoiceOf } from "../caller-lines.ts";
 import type { Environment } from "../environment.ts";
 import type { Notes } from "../notes.ts";
 import { type PlayOptions, playFarSide } from "../replay/play.ts";
 import { rehearsalHost } from "../replay/rehearsal.ts";
 import { sharedSpeech } from "../replay/shared-speech.ts";
 import { say } from "../say.ts";
-import { callerVoiceOf } from "../caller-lines.ts";
 import { connectByCarrier } from "../simulated-caller.ts";
 import type { Speech } from "../speech.ts";
 import { type PausedTurn, PauseWatch } from "./pauses.ts";
@@ -69,7 +69,7 @@ export class Runs {
     const yes = await this.#yes;
     const host = await rehearsalHost(agent, {
       ...{ ...notes.reporters, speech, clock, env },
-      onAssumed: ({ name }) => notes.add(`${name} may change something, so it was not run, and took no time.`),
+      onAssumed: () => notes.add("Tools that may change something were not run, and took no time."),
       standIn: standIn?.(clock),
       wrapTools: (real) => stubbedTools({ tools }, real, clock),
     });

@@ -1,13 +1,13 @@
-import { existsSync } from "node:fs";
 import { FileError } from "#agent";
-import { type CallEvent, causeOf } from "#core";
-import type { Store } from "#store";
+import { causeOf } from "#core";
 import type { Notes } from "../notes.ts";
 import type { FarSide } from "../replay/far-side.ts";
 import { loadRecording } from "../replay/recording.ts";
-import { recordingsIn, type Sidecar, sidecarOf } from "../replay/sources.ts";
+import { placeholdersOf } from "../replay/secrets.ts";
+import { type Sidecar, type Source, type StoredCall, sidecarOf } from "../replay/sources.ts";
 import type { EmbeddedSpeech } from "../speech.ts";
 import { sum } from "./statistics.ts";
+import { wholeTurnsOf } from "./whole-turns.ts";
 
 /** More turns than this would hardly change a choice. */
 export const MAX_TURNS = 500;
@@ -18,14 +18,8 @@ export interface Playable extends Partial<Pick<Sidecar["value"], "now" | "from" 
   farSide: FarSide;
 }
 
-export interface Sources {
-  playable: Playable[];
-  stored: { source: string; log: readonly CallEvent[] }[];
-}
-
 interface SourceParts {
   speech: EmbeddedSpeech;
-  store?: Store;
   channel?: number;
   notes: Notes;
   onProgress(done: number): void;
@@ -54,33 +48,44 @@ async function readFile(file: string, { speech, channel: usual, notes }: SourceP
   return { source: file, farSide: { ...farSide, audio: undefined }, now, from, vars, tools };
 }
 
-/** Reads files, folders and stored calls. A recording that cannot be used is noted, unless none can be. */
-export async function readSources(names: readonly string[], parts: SourceParts): Promise<Sources> {
-  const { store, notes, onProgress } = parts;
-  const sources: Sources = { playable: [], stored: [] };
-  const paths: string[] = [];
-  for (const name of new Set(names)) {
-    const log = existsSync(name) ? undefined : await store?.log(name);
-    if (log?.length) sources.stored.push({ source: name, log });
-    else if (existsSync(name)) paths.push(name);
-    else throw new FileError([`${name}: no such file, folder or stored call.`]);
+async function readStored(call: StoredCall, { notes }: SourceParts): Promise<Playable | undefined> {
+  const { id, log, simulated } = call;
+  const start = log.find((event) => event.type === "call_start");
+  if (simulated) notes.add("A stored call was simulated. Unless it ran in real time, its work took no time.");
+  const [audio] = (!start?.errand && (await call.recording())) || [];
+  if (!start || !audio) {
+    notes.add("Stored calls are played again only if they were recorded, and were not errands.");
+    return undefined;
   }
+  if (log.some((event) => event.type === "turn" && placeholdersOf(event.text).length > 0))
+    notes.add("A recording is silent where a secret was spoken, so its call may go another way.");
+  const vars = Object.entries(start.vars).filter(([name]) => start.brought?.vars.includes(name));
+  return {
+    ...{ source: id, farSide: wholeTurnsOf(log, audio), now: new Date(start.startedAt), from: start.from },
+    vars: Object.fromEntries(vars.flatMap(([name, value]) => (typeof value === "string" ? [[name, value]] : []))),
+  };
+}
 
-  const files = [...new Set(await recordingsIn(paths))];
+/** The far sides that can be played. A recording that cannot be used is noted, unless there is nothing else. */
+export async function playablesOf(sources: readonly Source[], parts: SourceParts): Promise<Playable[]> {
+  const { notes, onProgress } = parts;
+  const playables: Playable[] = [];
   const problems: string[] = [];
-  for (const [index, file] of files.entries()) {
-    if (turnsIn(sources.playable) >= MAX_TURNS) {
-      notes.add(`${MAX_TURNS} turns are enough, so the last ${files.length - index} recordings were left out.`);
+  for (const [index, source] of sources.entries()) {
+    if (turnsIn(playables) >= MAX_TURNS) {
+      notes.add(`${MAX_TURNS} turns are enough, so the last ${sources.length - index} recordings were not played.`);
       break;
     }
-    onProgress(index / files.length);
-    await readFile(file, parts).then(
-      (playable) => sources.playable.push(playable),
-      (error: unknown) => problems.push(causeOf(error)),
-    );
+    onProgress(index / sources.length);
+    try {
+      const playable = await (typeof source === "string" ? readFile(source, parts) : readStored(source, parts));
+      if (playable) playables.push(playable);
+    } catch (error) {
+      problems.push(causeOf(error));
+    }
   }
-  if (files.length > 0) onProgress(1);
-  if (sources.playable.length + sources.stored.length === 0) throw new FileError(problems);
+  onProgress(1);
+  if (problems.length === sources.length) throw new FileError(problems);
   for (const problem of problems) notes.add(`Left out: ${problem}`);
-  return sources;
+  return playables;
 }

@@ -8,7 +8,8 @@ import { mean, standardError, sum } from "./statistics.ts";
 const GRID = {
   cutInCostMs: [2000, 3000, 5000, 8000, 12_000, 20_000],
   minWaitMs: [224, 352, 480, 704, 992],
-  maxWaitMs: [1200, 1600, 2000, 2600, 3200],
+  // With less, dictation would be cut between its groups of digits, and the recordings may hold none to show it.
+  maxWaitMs: [1600, 2000, 2600, 3200],
 };
 const KEYS = Object.keys(GRID) as (keyof TurnSettings)[];
 const MIN_TURNS = 20;

@@ -76,7 +76,7 @@ function timingLines(timing: Timing, title: string, withTurns: boolean, terminal
     ...head,
     ...shown.map((turn) => turnLine(turn, scaleMs, terminal)),
     ...(withTurns && turns.length > shown.length
-      ? [`The HTML report has the other ${turns.length - shown.length}.`]
+      ? [`--html and --json show the other ${turns.length - shown.length}.`]
       : []),
     ...(withTurns ? [""] : []),
     ...rows,

@@ -1,16 +1,16 @@
 import { availableParallelism } from "node:os";
 import type { Agent } from "#agent";
 import { DEFAULT_TURN_LIMITS } from "#perception";
-import type { Store } from "#store";
 import type { Environment } from "../environment.ts";
 import { Notes } from "../notes.ts";
+import type { Source } from "../replay/sources.ts";
 import type { EmbeddedSpeech } from "../speech.ts";
 import { chooseEndpoint, type OtherModel, variantsOf } from "./endpoints.ts";
 import { forecastFrom } from "./forecast.ts";
 import type { Change } from "./front-matter.ts";
 import { planOf, type TunePlan } from "./plan.ts";
 import { type RunParts, Runs } from "./runs.ts";
-import { firstTurns, MAX_TURNS, readSources } from "./sources.ts";
+import { firstTurns, MAX_TURNS, playablesOf } from "./sources.ts";
 import { mean } from "./statistics.ts";
 import { type Sweep, sweep } from "./sweep.ts";
 import { loggedCall, type Timing, timingOf } from "./timing.ts";
@@ -18,8 +18,6 @@ import { loggedCall, type Timing, timingOf } from "./timing.ts";
 export interface TuneOptions extends Pick<RunParts, "latencyMs" | "clockAt" | "standIn"> {
   speech: EmbeddedSpeech;
   env?: Environment;
-  /** Where calls that are named by their ids are kept. */
-  store?: Store;
   /** The caller's channel in a recording. */
   channel?: number;
   /** To compare with the agent's own. */
@@ -78,7 +76,7 @@ async function mapSome<Item, Result>(
 /** Reads the recordings and says what tuning would use. No model or hosted service is asked anything until `run`. */
 export async function prepareTuning(
   agent: Agent,
-  names: readonly string[],
+  sources: readonly Source[],
   options: TuneOptions,
 ): Promise<{ plan: TunePlan; run(): Promise<TuneReport> }> {
   const { env = process.env, models = [], turns = 40, atOnce = 2, onProgress } = options;
@@ -86,7 +84,7 @@ export async function prepareTuning(
   const step = (name: "reading" | "timing" | "sweeping") => (done: number) => onProgress?.(name, done);
   const variants = variantsOf(agent, models, env);
   const notes = new Notes();
-  const { playable, stored } = await readSources(names, { ...options, notes, onProgress: step("reading") });
+  const playable = await playablesOf([...new Set(sources)], { ...options, notes, onProgress: step("reading") });
   const timed = firstTurns(playable, turns);
   const swept = options.sweep === false ? [] : firstTurns(playable, MAX_TURNS);
 
@@ -116,7 +114,7 @@ export async function prepareTuning(
       step("sweeping"),
     );
     const tried = paused.flat().length > 0 ? sweep(agent, paused.flat(), forecastFrom(work), cutInPriceMs) : undefined;
-    const logged = stored.map(({ source, log }) => loggedCall(source, log));
+    const logged = sources.flatMap((source) => (typeof source === "string" ? [] : loggedCall(source.id, source.log)));
     return {
       agent: agent.name,
       stored: logged.length > 0 ? timingOf("stored calls", logged, agent) : undefined,

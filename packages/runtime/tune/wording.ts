@@ -33,7 +33,9 @@ export function blameText({ stage, isOver, atMostMs }: Blame, { stages }: Timing
   const finding = isOver
     ? `The stage to blame is ${STAGE_NAMES[stage]}: it usually takes ${number(tookMs)} ms, against an allowance of ${allowanceMs}.`
     : `No stage keeps callers waiting beyond its allowance. The largest is ${STAGE_NAMES[stage]}.`;
-  return `${finding} Without it, answers would come ${number(atMostMs)} ms sooner on average.`;
+  return atMostMs
+    ? `${finding} Without it, answers would come up to ${number(atMostMs)} ms sooner on average.`
+    : finding;
 }
 
 export function checkText({ unexplained }: Timing): string | undefined {

@@ -4,7 +4,7 @@ import { type Html, html } from "./html.ts";
 import { ticksOver } from "./ticks.ts";
 
 const SIZE = { width: 760, height: 330 };
-const PLOT = { left: 62, right: 735, top: 22, bottom: 286 };
+const PLOT = { left: 62, right: 690, top: 22, bottom: 286 };
 
 function axis(values: readonly number[], from: number, to: number) {
   const ticks = ticksOver(Math.min(...values), Math.max(...values));
@@ -25,8 +25,8 @@ function chart(sweep: Sweep): Html {
   const named = rowsOf(sweep)
     .filter(({ role }) => role)
     .map(({ point, role }) => {
-      const place = html`x="${x.place(point.cutIns)}" y="${y.place(point.delayMs) + (role === "chosen" ? 21 : -12)}"`;
-      return html`<g class="${role}">${dot(point, 7)}<text ${place} text-anchor="middle">${role}</text></g>`;
+      const place = html`x="${x.place(point.cutIns) + 11}" y="${y.place(point.delayMs) + (role === "chosen" ? 8 : -2)}"`;
+      return html`<g class="${role}">${dot(point, 7)}<text ${place}>${role}</text></g>`;
     });
   return html`<svg viewBox="0 0 ${SIZE.width} ${SIZE.height}" role="img" aria-label="Delay against cut-ins. The table below has the figures.">
     ${y.ticks.map((ms) => html`<line x1="${PLOT.left}" x2="${PLOT.right}" y1="${y.place(ms)}" y2="${y.place(ms)}"/><text x="${PLOT.left - 6}" y="${y.place(ms) + 4}" text-anchor="end">${number(ms)}</text>`)}
