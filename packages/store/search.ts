@@ -36,8 +36,11 @@ export type FoundCall = CallSummary & { preview: string };
 
 type Place = Pick<CallSummary, "startedAt" | "id">;
 
-const beside = (side: "<" | ">=", { startedAt, id }: Place) =>
-  sql<boolean>`(started_at, id) ${sql.raw(side)} (${startedAt}, ${id})`;
+/** Written as a comparison of rows, a range looks wide to PostgreSQL, which then reads the whole table. */
+const before = ({ startedAt, id }: Place) =>
+  sql<boolean>`(started_at <= ${startedAt} and (started_at < ${startedAt} or id < ${id}))`;
+const from = ({ startedAt, id }: Place) =>
+  sql<boolean>`(started_at >= ${startedAt} and (started_at > ${startedAt} or id >= ${id}))`;
 
 /** A national number's leading zero is no part of the international one. */
 function hasNumber(written: string) {
@@ -98,11 +101,11 @@ export async function findCalls(db: Db, query: CallQuery): Promise<FoundCall[]> 
 
   const found: FoundCall[] = [];
   do {
-    const earlier = start ? calls.where(beside("<", start)) : calls;
-    const slice = earlier.where(beside(">=", earliest)).select(place).offset(CALLS_PER_QUERY).limit(1);
+    const earlier = start ? calls.where(before(start)) : calls;
+    const slice = earlier.where(from(earliest)).select(place).offset(CALLS_PER_QUERY).limit(1);
     const end: Place | undefined = hasIndex ? undefined : await slice.executeTakeFirst();
     const rows = await earlier
-      .where(({ and }) => and([beside(">=", end ?? earliest), ...conditions]))
+      .where(({ and }) => and([from(end ?? earliest), ...conditions]))
       .select(SUMMARY)
       .limit(Math.min(limit - found.length, CALLS_PER_QUERY))
       .execute();

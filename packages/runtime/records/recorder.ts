@@ -18,7 +18,8 @@ export class Recorder {
   readonly #screen: Screen;
   #call: Pick<Call, "backlogMs"> | undefined;
   #cancelCut: Cancel;
-  #isOver = false;
+  /** Perception stops listening at a hang-up, though the line may deliver a while longer. */
+  #isListening = true;
 
   /** It is made just before its call, whose time it shares. */
   constructor(
@@ -58,7 +59,7 @@ export class Recorder {
     return {
       audio: (samples) => {
         call.audio(samples);
-        if (!this.#isOver) this.#far.hear(samples, this.#now);
+        if (this.#isListening) this.#far.hear(samples, this.#now);
       },
       marked: (name) => {
         this.#agent.marked(name, this.#now);
@@ -73,12 +74,12 @@ export class Recorder {
     this.#screen.read(event);
     // The next turn may begin before the next cut.
     if (event.type === "speak_end") this.#advance();
+    if (event.type === "hang_up" || event.type === "call_end") this.#isListening = false;
     if (event.type !== "call_end") return;
-    this.#isOver = true;
     this.#cancelCut();
     this.#far.finish();
     this.#screen.finish(this.#isKeepingUp);
-    this.#cut(event.atMs);
+    this.#cut(event.atMs, true);
   }
 
   get #nowMs(): number {
@@ -102,14 +103,14 @@ export class Recorder {
     return this.clock.after(CUT_EVERY_MS, () => {
       this.#cancelCut = this.#cutSoon();
       this.#advance();
-      this.#cut(this.#screen.finalMs(this.#nowMs));
+      this.#cut(this.#screen.finalMs(this.#nowMs), false);
     });
   }
 
-  #cut(untilMs: number): void {
+  #cut(untilMs: number, isEnd: boolean): void {
     const position = samplesIn(untilMs);
     this.#agent.writeUntil(position, this.#now);
-    for (const chunk of this.#tape.cut(position, this.#screen.mutes, this.#isOver)) this.store(chunk);
+    for (const chunk of this.#tape.cut(position, this.#screen.mutes, isEnd)) this.store(chunk);
     this.#screen.forgetBefore(this.#tape.start / SAMPLES_PER_MS);
   }
 }

@@ -9,13 +9,12 @@ const PRUNE_MS = 6 * 3_600_000;
 
 /** Ends the calls that someone has stopped or deleted, through whichever server or command. */
 export function heedStops(store: Store, calls: ReadonlySet<Call>, log: FastifyBaseLogger): Routine {
-  const stopped = new WeakSet<Call>();
   const look = async () => {
     const unwanted = await store.unwanted();
     for (const call of calls) {
-      if (!unwanted.includes(call.info.callId) || stopped.has(call)) continue;
-      stopped.add(call);
-      call.stop();
+      if (!unwanted.includes(call.info.callId)) continue;
+      // A call that comes back from an unanswered transfer has forgotten that it was to end.
+      if (call.log.findLast(({ type }) => type === "stop" || type === "transfer_end")?.type !== "stop") call.stop();
     }
     return STOP_LOOK_MS;
   };

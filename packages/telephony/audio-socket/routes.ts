@@ -35,28 +35,29 @@ export async function audioSocketRoutes(app: FastifyInstance, parts: CarrierPart
   if (secret.length < MIN_SECRET_LENGTH) {
     throw new Error(`AUDIOSOCKET_SECRET needs at least ${MIN_SECRET_LENGTH} characters.`);
   }
-  const announced = new Tokens<NonNullable<Answer["connect"]>>(clock, () =>
-    app.log.warn(`No stream came for a call. Can Asterisk reach ${host}:${port}?`),
+  const announced = new Tokens<{ carrierId: string; connect: NonNullable<Answer["connect"]> }>(clock, ({ carrierId }) =>
+    app.log.warn({ carrierId }, `No stream came for a call. Can Asterisk reach ${host}:${port}?`),
   );
   /** Calls that the agent ended. The dialplan sends any other to the fallback, as it does when we cannot be asked. */
   const finished = new Tokens<true>(clock);
   const sockets = new Set<Socket>();
 
-  const taker: StreamTaker = {
-    started(stream, id) {
-      const connect = announced.redeem(id);
-      if (!connect) throw new Error("its UUID is unknown, used or expired. Get one from /asterisk/call");
-      return connect(lineOf(stream, (toFallback) => toFallback || finished.issue(true, { token: id })));
-    },
-  };
-
   const server = createServer({ noDelay: true }, (socket) => {
+    let carrierId: string | undefined;
+    const taker: StreamTaker = {
+      started(stream, id) {
+        const call = announced.redeem(id);
+        if (!call) throw new Error("its UUID is unknown, used or expired. Get one from /asterisk/call");
+        carrierId = call.carrierId;
+        return call.connect(lineOf(stream, (toFallback) => toFallback || finished.issue(true, { token: id })));
+      },
+    };
     const stream = runStream({
       codec: audioSocketCodec,
       taker,
       clock,
       socket: { write: (data) => socket.write(data), close: () => socket.end(HANG_UP_MESSAGE, () => socket.destroy()) },
-      onFault: (cause) => app.log.warn(cause),
+      onFault: (cause) => app.log.warn({ carrierId }, cause),
     });
     sockets.add(socket);
     socket.on("data", stream.receive);
@@ -88,8 +89,9 @@ export async function audioSocketRoutes(app: FastifyInstance, parts: CarrierPart
     if (!data) return refuse(reply, 400, 'The form may have one "from" and one "to".');
     // A "+" that the dialplan did not escape arrives as a space.
     const [from = "", to = ""] = [data.from, data.to].map((number) => number.replace(/^ /, "+"));
-    const answer = await switchboard({ carrierId: randomUUID(), from, to, vars: varsOf(request) });
-    return `${answer?.connect ? announced.issue(answer.connect) : ""},${answer?.fallback ?? ""}`;
+    const carrierId = randomUUID();
+    const { connect, fallback = "" } = (await switchboard({ carrierId, from, to, vars: varsOf(request) })) ?? {};
+    return `${connect ? announced.issue({ carrierId, connect }) : ""},${fallback}`;
   });
 
   app.post("/asterisk/finished", async ({ body }) =>

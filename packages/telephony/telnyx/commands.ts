@@ -30,7 +30,12 @@ const failure = z.object({ errors: z.array(z.object({ code: z.coerce.string(), t
 /** Telnyx's call control. None of these throws: a failure goes to `onError`. */
 export class Commands {
   constructor(
-    private readonly parts: { apiKey: string; apiUrl?: string; clock: Clock; onError(message: string): void },
+    private readonly parts: {
+      apiKey: string;
+      apiUrl?: string;
+      clock: Clock;
+      onError(message: string, carrierId: string): void;
+    },
   ) {}
 
   reject(id: string): Promise<boolean> {
@@ -86,7 +91,7 @@ export class Commands {
       await clock.job(post());
       return true;
     } catch (error) {
-      onError(`Telnyx did not take "${action}": ${causeOf(error)}`);
+      onError(`Telnyx did not take "${action}": ${causeOf(error)}`, id);
       return false;
     }
   }

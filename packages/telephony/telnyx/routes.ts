@@ -49,7 +49,11 @@ export async function telnyxRoutes(app: FastifyInstance, parts: CarrierParts & {
   const { settings, switchboard, clock } = parts;
   const key = publicKeyOf(settings.publicKey);
   const forwarding = new Forwarding(parts);
-  const commands = new Commands({ ...settings, clock, onError: (message) => app.log.error(message) });
+  const commands = new Commands({
+    ...settings,
+    clock,
+    onError: (message, carrierId) => app.log.error({ carrierId }, message),
+  });
   const invite = streamRoute(app, { path: "/telnyx/stream", codec: telnyxCodec, clock, forwarding });
   const seen = new Recent();
 
