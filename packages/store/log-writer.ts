@@ -18,6 +18,8 @@ export interface CallKeeper {
   serverId?: string;
   taskId?: string;
   recorded?: boolean;
+  /** When it really began, if its own clock pretends otherwise. */
+  startedAt?: string;
 }
 
 /** Stores one call's log and audio in batches. A batch that fails is kept and tried again, until the store closes. */
@@ -122,14 +124,21 @@ export class LogWriter implements LogSink {
   }
 
   async #begin(db: Db, start: CallInfo): Promise<void> {
-    const { id, serverId, taskId, recorded } = this.call;
+    const { id, serverId, taskId, recorded, startedAt = start.startedAt } = this.call;
     const tasks = db.selectFrom("tasks").select("campaign_id");
     const task = taskId ? await tasks.where("id", "=", taskId).executeTakeFirst() : undefined;
     // The task was deleted as its call was being answered.
     if (taskId && !task) return;
     await db
       .insertInto("calls")
-      .values({ id, ...rowOf(start), ...task, server_id: serverId, task_id: taskId, recorded: recorded ? 1 : 0 })
+      .values({
+        id,
+        ...rowOf({ ...start, startedAt }),
+        ...task,
+        server_id: serverId,
+        task_id: taskId,
+        recorded: recorded ? 1 : 0,
+      })
       .onConflict((conflict) => conflict.doNothing())
       .execute();
   }

@@ -7,39 +7,11 @@ import { monitorEventLoopDelay } from "node:perf_hooks";
 import { sql } from "kysely";
 import { percentile } from "#core";
 import { openDesk, serveApi } from "#runtime";
-import type { Db } from "#store";
 import type { ApiParts } from "../../packages/runtime/api/routes.ts";
-import { seedCalls, seedLongCall } from "./seeded-calls.ts";
+import { seedLongCall, seedManyCalls } from "./seeded-calls.ts";
 
-const CALLS = 100_000;
-/** So many are written whole. The rest are earlier copies of their rows, transcripts and figures, with no events. */
-const ORIGINALS = { calls: 500, days: 2 };
 const SAMPLES = 7;
 const DAY_MS = 86_400_000;
-
-async function copyCalls(db: Db): Promise<void> {
-  const calls = await db.selectFrom("calls").selectAll().execute();
-  const transcripts = await db.selectFrom("transcripts").selectAll().execute();
-  const figures = await db.selectFrom("figures").selectAll().execute();
-  for (let copy = CALLS / ORIGINALS.calls - 1; copy > 0; copy--) {
-    const earlierMs = copy * ORIGINALS.days * DAY_MS;
-    const rows = calls.toReversed().map((call) => {
-      const from = `${call.from_number.slice(0, -5)}${String(copy).padStart(3, "0")}${call.from_number.slice(-2)}`;
-      const startedAt = new Date(Date.parse(call.started_at) - earlierMs).toISOString();
-      return { ...call, id: `${copy}${call.id}`, from_number: from, party: from, started_at: startedAt };
-    });
-    await db.insertInto("calls").values(rows).execute();
-    await db
-      .insertInto("transcripts")
-      .values(transcripts.map((row) => ({ ...row, call_id: copy + row.call_id })))
-      .execute();
-    await db
-      .insertInto("figures")
-      .values(figures.map((row) => ({ ...row, hour_ms: row.hour_ms - earlierMs })))
-      .onConflict((conflict) => conflict.doNothing())
-      .execute();
-  }
-}
 
 const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000;
 
@@ -47,8 +19,7 @@ const dataDir = mkdtempSync(join(tmpdir(), "sealine-size-"));
 process.on("exit", () => rmSync(dataDir, { recursive: true }));
 const opened = await openDesk({ agents: [], dataDir, env: process.env });
 const { store } = opened;
-await seedCalls(store, ORIGINALS.calls, ORIGINALS.days);
-await copyCalls(store.db);
+await seedManyCalls(store);
 const unrecordedCpuMs = cpuMs();
 const long = await seedLongCall(store);
 console.log(JSON.stringify({ what: "recording and storing an hour", cpuMs: Math.round(cpuMs() - unrecordedCpuMs) }));

@@ -4,6 +4,8 @@ import { seeded } from "#simulator";
 import type { Store } from "#store";
 import { Recorder } from "../../packages/runtime/records/recorder.ts";
 
+const DAY_MS = 86_400_000;
+const MANY = { calls: 100_000, originals: 500, days: 2 };
 const TURN_MS = 10_000;
 const SPEECH_MS = 3000;
 const FRAME_MS = 100;
@@ -20,7 +22,50 @@ const EXCHANGES = [
   ["Could I speak to somebody about a refund", "I can take the details, and have somebody ring you today."],
 ] as const;
 
-function turnAt(atMs: number, generation: number, random: () => number): CallEvent[] {
+/** What a language model adds to a turn's log: a request, a thought, and in every third turn a look-up. */
+function modelWork(generation: number, text: string, fromMs: number, toMs: number): CallEvent[] {
+  const hint = `<hint>${"Nothing on the to-do list is open. ".repeat(28)}</hint>`;
+  const thought = `They said: ${text}. That needs no more than a short answer.`.split(/(?= )/);
+  const run = generation + 2;
+  const lookUp: CallEvent[] = [
+    {
+      type: "tool_start",
+      run,
+      generation,
+      name: "look_up",
+      args: { text },
+      readOnly: true,
+      verified: false,
+      atMs: toMs,
+    },
+    {
+      type: "tool_result",
+      run,
+      result: { status: "ok", value: { found: true, times: ["09:30", "11:00"] } },
+      atMs: toMs,
+    },
+  ];
+  return [
+    {
+      type: "request",
+      generation,
+      round: 1,
+      kept: (generation - 1) / 3,
+      messages: [{ role: "user", text: `${text} ${hint}` }],
+      atMs: fromMs,
+    },
+    ...thought.map((piece, index) => ({
+      type: "thought" as const,
+      generation,
+      text: piece,
+      done: index === thought.length - 1,
+      atMs: Math.round(fromMs + ((toMs - fromMs) * (index + 1)) / thought.length),
+    })),
+    ...(generation % 9 === 1 ? lookUp : []),
+  ];
+}
+
+function turnAt(atMs: number, generation: number, random: () => number, hasModel: boolean): CallEvent[] {
   const [text, reply] = EXCHANGES[Math.floor(random() * EXCHANGES.length)] ?? EXCHANGES[0];
   const words = text.split(" ");
   const quietMs = Math.round(200 + 300 * random());
@@ -40,8 +85,9 @@ function turnAt(atMs: number, generation: number, random: () => number): CallEve
     { type: "speak_end", text, quietMs, atMs: overMs },
     { type: "turn", ...said, atMs: overMs },
     { type: "generation_start", generation, occasion: "caller", said, pending: "", atMs: overMs },
-    { type: "round_start", generation, thinker: "procedures", atMs: overMs },
+    { type: "round_start", generation, thinker: hasModel ? "model" : "procedures", atMs: overMs },
     { type: "commit", generation, atMs: overMs },
+    ...(hasModel ? modelWork(generation, text, overMs, thoughtMs) : []),
     { type: "speech", generation, text: reply, atMs: thoughtMs },
     { type: "utterance", utterance, text: reply, generation, atMs: thoughtMs },
     { type: "round_end", generation, atMs: thoughtMs },
@@ -51,13 +97,13 @@ function turnAt(atMs: number, generation: number, random: () => number): CallEve
   ];
 }
 
-function logOf(callId: string, startMs: number, turns: number, random: () => number): CallEvent[] {
+function logOf(callId: string, startMs: number, turns: number, random: () => number, hasModel = false): CallEvent[] {
   const from = `+1415555${String(100 + Math.floor(random() * 100)).padStart(4, "0")}`;
   const call = { callId, carrierId: callId, agent: random() < 0.7 ? "Clinic" : "Bank", from, to: "+12025550100" };
   const startedAt = new Date(startMs).toISOString();
   return [
     { type: "call_start", ...call, vars: {}, vocabulary: [], startedAt, timezone: "UTC", atMs: 0 },
-    ...Array.from({ length: turns }, (_, turn) => turnAt(turn * TURN_MS + 500, 2 * turn + 1, random)).flat(),
+    ...Array.from({ length: turns }, (_, turn) => turnAt(turn * TURN_MS + 500, 3 * turn + 1, random, hasModel)).flat(),
     { type: "call_end", outcome: OUTCOMES[Math.floor(random() * OUTCOMES.length)] ?? "failed", atMs: turns * TURN_MS },
   ];
 }
@@ -68,10 +114,37 @@ export async function seedCalls(store: Store, count: number, days = 30): Promise
   const nowMs = Date.now();
   for (let index = 0; index < count; index++) {
     const id = `seed${index}`;
-    const startMs = nowMs - ((index + 1) * days * 86_400_000) / count;
+    const startMs = nowMs - ((index + 1) * days * DAY_MS) / count;
     const writer = store.writer(id, () => {}, { serverId: "seed" });
     for (const event of logOf(id, startMs, 2 + Math.floor(random() * 13), random)) writer.append(event);
     await writer.flush();
+  }
+}
+
+/** 100,000 calls. The latest 500 are whole. The rest are copies of their rows, transcripts and figures, with no events. */
+export async function seedManyCalls(store: Store): Promise<void> {
+  const { db } = store;
+  await seedCalls(store, MANY.originals, MANY.days);
+  const calls = await db.selectFrom("calls").selectAll().execute();
+  const transcripts = await db.selectFrom("transcripts").selectAll().execute();
+  const figures = await db.selectFrom("figures").selectAll().execute();
+  for (let copy = MANY.calls / MANY.originals - 1; copy > 0; copy--) {
+    const earlierMs = copy * MANY.days * DAY_MS;
+    const rows = calls.toReversed().map((call) => {
+      const from = `${call.from_number.slice(0, -5)}${String(copy).padStart(3, "0")}${call.from_number.slice(-2)}`;
+      const startedAt = new Date(Date.parse(call.started_at) - earlierMs).toISOString();
+      return { ...call, id: `${copy}${call.id}`, from_number: from, party: from, started_at: startedAt };
+    });
+    await db.insertInto("calls").values(rows).execute();
+    await db
+      .insertInto("transcripts")
+      .values(transcripts.map((row) => ({ ...row, call_id: copy + row.call_id })))
+      .execute();
+    await db
+      .insertInto("figures")
+      .values(figures.map((row) => ({ ...row, hour_ms: row.hour_ms - earlierMs })))
+      .onConflict((conflict) => conflict.doNothing())
+      .execute();
   }
 }
 
@@ -81,10 +154,10 @@ function hum(hz: number): Float32Array {
   return Float32Array.from({ length }, (_, i) => 0.4 * syllables(i) * Math.sin((2 * Math.PI * hz * i) / 8000));
 }
 
-/** One recorded call that has just ended, with a turn every 10 s and a hum for each voice. Resolves with its id. */
+/** One recorded call that has just ended, with a model's turn every 10 s and a hum for each voice. Resolves with its id. */
 export async function seedLongCall(store: Store, minutes = 60): Promise<string> {
   const id = `long${minutes}`;
-  const log = logOf(id, Date.now() - minutes * 60_000, (minutes * 60_000) / TURN_MS, seeded(minutes));
+  const log = logOf(id, Date.now() - minutes * 60_000, (minutes * 60_000) / TURN_MS, seeded(minutes), true);
   const [caller, agent] = [hum(140), hum(220)];
   const clock = new VirtualClock();
   const writer = store.writer(id, () => {}, { serverId: "seed", recorded: true });

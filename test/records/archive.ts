@@ -19,10 +19,14 @@ export async function archive(setUp = "SQLite") {
   const send = apiClient(api.url, api.token);
 
   /** With `outcome: null` it stays live. */
-  async function keep(id, { said = [], outcome = "completed", keeper = {}, audio, ...start } = {} as never) {
+  async function keep(
+    id,
+    { said = [], events = [], outcome = "completed", keeper = {}, audio, ...start } = {} as never,
+  ) {
     const writer = opened.store.writer(id, () => {}, { serverId: "s1", recorded: Boolean(audio), ...keeper });
     writer.append({ type: "call_start", atMs: 0, ...CALL_INFO, callId: id, ...start });
     for (const text of said) writer.append({ type: "turn", text, keys: "", atMs: 1000 });
+    for (const event of events) writer.append({ ...event, atMs: 1500 });
     if (audio) writer.appendAudio({ chunk: 0, peaks: Buffer.alloc(400), mulaw: Buffer.alloc(32_000, audio) });
     if (outcome) writer.append({ type: "call_end", outcome, atMs: 2000 });
     await writer.flush();

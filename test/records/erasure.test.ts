@@ -12,7 +12,10 @@ import { archive, DAY_MS } from "./archive.ts";
 
 const HER = "+442079460958";
 const HIM = "+12125550142";
-const ERRAND = { notes: { todo: [], references: {}, fields: {} }, limits: {} };
+const ERRAND = {
+  ...{ goal: "Ask", onBehalfOf: "Ada", facts: {}, secrets: {}, limits: {}, earlierCalls: [] },
+  notes: { todo: [], references: {}, fields: {} },
+};
 const daysAgo = (days) => new Date(Date.now() - days * DAY_MS).toISOString();
 
 const bytesIn = (folder) =>
@@ -32,7 +35,19 @@ async function tablesWith({ db }, pattern) {
 /** A task that has been called once, and has a result and a question. */
 async function calledTask({ desk, store, keep }, to, callId, goal) {
   const { id } = await desk.tasks.create({ agent: "Ada", to, goal });
-  await keep(callId, { errand: { ...ERRAND, goal }, from: "+14155550199", to, keeper: { taskId: id } });
+  const events = [
+    { type: "answered", by: "menu" },
+    { type: "answered", by: "person" },
+    { type: "verdict", status: "done", summary: goal },
+  ];
+  await keep(callId, {
+    agent: "Ada",
+    events,
+    errand: { ...ERRAND, goal },
+    from: "+14155550199",
+    to,
+    keeper: { taskId: id },
+  });
   const attempt = { id: `a-${callId}`, task_id: id, server_id: "s1", from_number: "+14155550199", to_number: to };
   const ending = JSON.stringify({ result: "done", summary: goal });
   await store.db
@@ -62,6 +77,8 @@ describe.each(SET_UPS)("on %s", (setUp) => {
     ];
     const campaign = await desk.campaigns.create({ agent: "Ada", goal: "Remind", consent: "form" }, rows);
     await desk.doNotCall.add([HIM], "Asked.");
+    const [{ cards, folder }] = await here.learning.learn();
+    expect(cards).toMatchObject([{ company: HIM }]);
     const his = /quillfeather|212\D{0,2}555\D?0142/i;
     expect(await tablesWith(store, his)).toEqual(expect.arrayContaining(["attempts", "outbox", "questions", "tasks"]));
 
@@ -71,6 +88,7 @@ describe.each(SET_UPS)("on %s", (setUp) => {
     expect((await send(`DELETE /people/${encodeURIComponent("tel:+1 (212) 555‑0142")}`)).body).toEqual(counts);
 
     expect(await tablesWith(store, his)).toEqual(["do_not_call"]);
+    expect(readdirSync(folder, { recursive: true }).filter((name) => his.test(name))).toEqual([]);
     expect(await ids({ q: "Marchbanks" })).toEqual(["other"]);
     expect(await store.db.selectFrom("audio").select("call_id").execute()).toEqual([{ call_id: "other" }]);
     expect(await desk.campaigns.get(campaign.id)).toMatchObject({

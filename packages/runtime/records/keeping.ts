@@ -3,7 +3,7 @@ import type { Call, CallEvent, Clock, Line, LineEvents, LogSink } from "#core";
 import type { CallKeeper, Store } from "#store";
 import { Recorder } from "./recorder.ts";
 
-export interface Keeping extends Omit<CallKeeper, "recorded"> {
+export interface Keeping extends Pick<CallKeeper, "serverId" | "taskId"> {
   callId: string;
   agent: Pick<Agent, "recording">;
   clock: Clock;
@@ -28,7 +28,8 @@ export function keepCall(keeping: Keeping, line: Line, start: (line: Line, sink:
   const { callId, agent, clock, store, consented, serverId, taskId, onError = () => {}, onEvent } = keeping;
   const recorded = consented || agent.recording !== undefined;
   const notice = consented ? undefined : agent.recording?.notice;
-  const writer = store?.writer(callId, onError, { serverId, taskId, recorded });
+  const startedAt = serverId ? undefined : new Date().toISOString();
+  const writer = store?.writer(callId, onError, { serverId, taskId, recorded, startedAt });
   const recorder = writer && recorded ? new Recorder(clock, notice, (chunk) => writer.appendAudio(chunk)) : undefined;
   const call = start(recorder?.tapLine(line) ?? line, {
     append(event) {
