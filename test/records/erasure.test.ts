@@ -33,10 +33,11 @@ async function tablesWith({ db }, pattern) {
 }
 
 /** A task that has been called once, and has a result and a question. */
-async function calledTask({ desk, store, keep }, to, callId, goal) {
+async function calledTask({ desk, store, keep }, to, callId, goal, greeting = "Hello?") {
   const { id } = await desk.tasks.create({ agent: "Ada", to, goal });
   const events = [
-    { type: "answered", by: "menu" },
+    { type: "speak_end", text: greeting },
+    { type: "turn", text: greeting, keys: "" },
     { type: "answered", by: "person" },
     { type: "verdict", status: "done", summary: goal },
   ];
@@ -70,7 +71,7 @@ describe.each(SET_UPS)("on %s", (setUp) => {
     await keep("pbx", { from: "(212) 555-0142", said: ["Quillfeather again"] });
     await keep("sip", { from: "sip:12125550142@pbx.example", said: ["Quillfeather once more"] });
     await keep("other", { from: HER, said: ["This is Marchbanks"], audio: "Marchbanks" });
-    await calledTask(here, HIM, "out", "Remind Quillfeather");
+    await calledTask(here, HIM, "out", "Remind Quillfeather", "Quillfeather and Sons, how can I help you?");
     const rows = [
       { line: 1, to: HIM, facts: { name: "Quillfeather" } },
       { line: 2, to: "+12125550143", facts: { name: "Marchbanks" } },
@@ -121,8 +122,11 @@ describe.each(SET_UPS)("on %s", (setUp) => {
     const here = await archive(setUp);
     await here.keep("in", { from: HIM });
     await calledTask(here, HIM, "out", "Remind Quillfeather");
+    await here.learning.learn();
+    expect(await tablesWith(here.store, /2125550142/)).toContain("cards");
     expect((await here.send("DELETE /calls/out")).body).toEqual({ calls: 1, recordings: 0, tasks: 1, results: 1 });
     expect([await here.ids(), await tablesWith(here.store, /Quillfeather/)]).toEqual([["in"], []]);
+    expect(await tablesWith(here.store, /2125550142/)).not.toContain("cards");
     expect((await here.send("DELETE /calls/out")).status).toBe(404);
   });
 
