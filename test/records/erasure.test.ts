@@ -33,12 +33,12 @@ async function tablesWith({ db }, pattern) {
 }
 
 /** A task that has been called once, and has a result and a question. */
-async function calledTask({ desk, store, keep }, to, callId, goal, greeting = "Hello?") {
+async function calledTask({ desk, store, keep }, to, callId, goal, by = "person") {
   const { id } = await desk.tasks.create({ agent: "Ada", to, goal });
   const events = [
-    { type: "speak_end", text: greeting },
-    { type: "turn", text: greeting, keys: "" },
-    { type: "answered", by: "person" },
+    { type: "speak_end", text: "Hello?" },
+    { type: "turn", text: "Hello?", keys: "" },
+    { type: "answered", by },
     { type: "verdict", status: "done", summary: goal },
   ];
   await keep(callId, {
@@ -71,7 +71,7 @@ describe.each(SET_UPS)("on %s", (setUp) => {
     await keep("pbx", { from: "(212) 555-0142", said: ["Quillfeather again"] });
     await keep("sip", { from: "sip:12125550142@pbx.example", said: ["Quillfeather once more"] });
     await keep("other", { from: HER, said: ["This is Marchbanks"], audio: "Marchbanks" });
-    await calledTask(here, HIM, "out", "Remind Quillfeather", "Quillfeather and Sons, how can I help you?");
+    await calledTask(here, HIM, "out", "Remind Quillfeather", "menu");
     const rows = [
       { line: 1, to: HIM, facts: { name: "Quillfeather" } },
       { line: 2, to: "+12125550143", facts: { name: "Marchbanks" } },
