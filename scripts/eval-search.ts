@@ -1,7 +1,7 @@
 import { Argument, Command } from "commander";
 import { EmbeddedSpeech, modelsDirOf } from "#runtime";
 import { openMiniLm } from "#search";
-import { progressBar } from "../apps/cli/terminal.ts";
+import { downloadBar } from "../apps/cli/speech.ts";
 import { wholeNumber } from "../apps/cli/usage/options.ts";
 import { SEARCHES, type Trial, trialsOf } from "./search-set/quality.ts";
 import { PARTS, readBusinesses } from "./search-set/sets.ts";
@@ -17,10 +17,9 @@ const command = new Command("npm run eval:search --")
 const { passages, show } = command.opts();
 const businesses = await readBusinesses(command.processedArgs[0]);
 
-const bar = progressBar();
 const speech = new EmbeddedSpeech({
   modelsDir: modelsDirOf(process.env),
-  onIndexing: ({ done }) => bar(`Indexing ${passages} passages`, done),
+  onProgress: downloadBar(),
 });
 const model = await openMiniLm(await speech.inference.files("all-minilm-l6-v2"));
 const trials: Trial[] = [];

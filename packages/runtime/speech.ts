@@ -7,7 +7,7 @@ import {
   type Synthesizer,
   type Transcriber,
 } from "#core";
-import { Inference, type InferenceOptions } from "#inference";
+import { type DownloadProgress, Inference, type InferenceOptions } from "#inference";
 import {
   clipRecognizer,
   DEFAULT_TURN_LIMITS,
@@ -19,7 +19,7 @@ import {
 } from "#perception";
 import { loadEmbedder } from "#search";
 import { DEFAULT_VOICE, loadVoice } from "#voice";
-import { type Library, type LibraryOptions, loadLibrary } from "./knowledge/library.ts";
+import { type IndexingProgress, type Library, type LibraryOptions, loadLibrary } from "./knowledge/library.ts";
 
 /** The models that calls use, each with its work made known to the call's clock. */
 export interface Speech {
@@ -34,12 +34,17 @@ export interface Speech {
   library(): Promise<Library>;
 }
 
+export interface SpeechOptions extends InferenceOptions, LibraryOptions {
+  /** Of what makes a first start slow: downloading models, and indexing documents. */
+  onProgress?(progress: DownloadProgress | IndexingProgress): void;
+}
+
 /** The embedded models. Each is downloaded and loaded on first use, and then shared. */
 export class EmbeddedSpeech implements Speech {
   readonly inference: Inference;
   readonly #loaded = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly options: InferenceOptions & LibraryOptions = {}) {
+  constructor(private readonly options: SpeechOptions = {}) {
     this.inference = new Inference(options);
   }
 

@@ -28,6 +28,8 @@ const PASSAGES = [
 test.each([
   ["Markdown", "a.md", GUIDE],
   ["Markdown from Windows", "A.MD", Buffer.from(`\ufeff${GUIDE.replaceAll("\n", "\r\n")}`, "utf16le")],
+  ["Markdown with hard spaces", "a.md", GUIDE.replaceAll(" ", "\u00a0")],
+  ["Markdown with bold headings", "a.md", GUIDE.replace(/## (.*)/g, "**$1**\n")],
   ["Markdown with front matter and a comment", "a.md", `---\nsecret: 1\n---\n<!-- draft -->\n${GUIDE}`],
   [
     "HTML",
@@ -60,6 +62,18 @@ test.each([
   ["a named separator", "sep=|\nItem|Cost\nWash, full|$10"],
 ])("a sheet with %s names the columns in each row", async (_, content) => {
   expect(await read("price-list.csv", content)).toEqual(["price list: Item: Wash, full, Cost: $10."]);
+});
+
+test("notes above a sheet's header are kept, and are not taken for it", async () => {
+  expect(await read("a.csv", "Made by,Sales\n\nItem,Cost,Time\nWash,$10,1½ hours\nWax,$25")).toEqual([
+    "a: Made by, Sales.",
+    "a: Item: Wash, Cost: $10, Time: 1½ hours.",
+    "a: Item: Wax, Cost: $25.",
+  ]);
+});
+
+test("a list of bare names stays one passage", async () => {
+  expect(await read("a.txt", "We take:\nAetna\nCigna\nBring your card.")).toEqual(["a: We take: Aetna. Cigna. Bring your card."]);
 });
 
 test("a table that has no header loses no row", async () => {

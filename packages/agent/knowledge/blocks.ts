@@ -11,29 +11,39 @@ const BREAKS = new Set(
   ),
 );
 
-const tidy = (text: string) =>
-  text
-    .normalize("NFKC")
-    .replace(/\p{Cf}/gu, "")
-    .replace(/[\s\p{Cc}]+/gu, " ")
-    .trim();
+/** Soft hyphens and the like would split a word for the search. The joiners are part of Persian spelling. */
+const tidy = (text: string) => text.normalize("NFC").replace(/(?!\p{Join_Control})\p{Cf}/gu, "").replace(/[\s\p{Cc}]+/gu, " ").trim();
+
+interface Row {
+  cells: string[];
+  /** All its cells are marked as headings. */
+  isHeader: boolean;
+}
+
+/** Titles and notes may stand above a header, within this many rows. */
+const OPENING_ROWS = 10;
+
+const filled = ({ cells }: Row) => cells.filter(Boolean).length;
+
+/** Unless one is marked, it is the first row that is full but for its corner, provided that it holds no figure. */
+function headerOf(rows: readonly Row[]): Row | undefined {
+  const opening = rows.slice(0, Math.min(OPENING_ROWS, rows.length - 1));
+  const width = Math.max(2, ...rows.slice(0, OPENING_ROWS).map(filled));
+  const full = opening.find((row) => filled(row) >= (row.cells[0] ? width : width - 1));
+  return opening.findLast(({ isHeader }) => isHeader) ?? (/\d/.test(full?.cells.join("") ?? "") ? undefined : full);
+}
 
 /** A row names its columns, since it will be found, and spoken, without the rest of its table. */
-function rowsOf(table: readonly string[][]): Block[] {
-  const filled = (cells: readonly string[]) => cells.filter(Boolean);
-  const rows = table.filter((cells) => filled(cells).length > 0);
-  // Rows of one cell above the header are titles, and a header holds no prices or times.
-  const first = rows.findIndex((cells) => filled(cells).length > 1);
-  const header = rows[first]?.some((cell) => /^\W*\d[\d\W]*$|\p{Sc}\s?\d|\d ?[ap]\.?m\b/iu.test(cell))
-    ? undefined
-    : rows[first];
-  const body = rows.length > first + 1 ? rows.filter((cells) => cells !== header) : rows;
-  return body.map((cells) => {
-    const isNamed = header && cells !== header && filled(cells).length > 1;
-    const named = cells.map((cell, column) =>
-      cell && isNamed && header[column] ? `${header[column]}: ${cell}` : cell,
-    );
-    return { kind: "row", text: filled(named).join(", ") };
+function rowsOf(table: readonly Row[]): Block[] {
+  const rows = table.filter(filled);
+  const header = headerOf(rows);
+  const headerAt = header ? rows.indexOf(header) : Infinity;
+  return rows.flatMap(({ cells }, index) => {
+    if (index === headerAt) return [];
+    // Merged cells would shift the columns.
+    const names = index > headerAt && cells.length === header?.cells.length ? header.cells : [];
+    const named = cells.map((cell, column) => (cell && names[column] ? `${names[column]}: ${cell}` : cell));
+    return { kind: "row", text: named.filter(Boolean).join(", ") };
   });
 }
 
@@ -44,7 +54,7 @@ export function blocksOf(html: string): Block[] {
   /** How many elements are open, of those that hide their content and inside them. */
   let unseen = 0;
   const open = { li: 0, table: 0 };
-  let table: string[][] = [];
+  let table: Row[] = [];
   let isInCell = false;
 
   function take(): string {
@@ -71,10 +81,9 @@ export function blocksOf(html: string): Block[] {
         unseen++;
         return;
       }
-      if (name === "br") text += text.trim() && !/[.!?:,;]\s*$/.test(text.slice(-9)) && isInCell ? ", " : " ";
       if (BREAKS.has(name)) endBlock();
       if (name === "li" || name === "table") open[name]++;
-      if (open.table === 1 && name === "tr") table.push([]);
+      if (open.table === 1 && name === "tr") table.push({ cells: [], isHeader: true });
       if (open.table === 1 && (name === "td" || name === "th")) isInCell = true;
     },
     ontext(piece) {
@@ -86,7 +95,9 @@ export function blocksOf(html: string): Block[] {
         return;
       }
       if (name === "td" || name === "th") {
-        if (open.table === 1) table.at(-1)?.push(take());
+        const row = open.table === 1 ? table.at(-1) : undefined;
+        row?.cells.push(take());
+        if (row) row.isHeader &&= name === "th";
         else text += " ";
         isInCell = open.table > 1;
       }

@@ -6,6 +6,8 @@ import { htmlOf } from "./formats.ts";
 /** About 70 words. The reranker's time goes by length, and one vector blurs a longer text. */
 const MAX_CHARACTERS = 400;
 const MAX_HEADING_CHARACTERS = 120;
+/** Below all of HTML's. */
+const LOWEST_LEVEL = 7;
 
 export interface DocumentPart {
   /** The title, then each heading above the part. */
@@ -27,6 +29,18 @@ function sentencesOf({ kind, text }: Block): string[] {
       .replace(/[。！？]/g, "$&\n")
       .match(PIECE) ?? [];
   return pieces.map((piece) => piece.trim().replace(/(?<![.!?:;,…。！？]["'”’)]*)$/, "."));
+}
+
+/** A few words with no figure and no full stop. */
+const isLabel = (block: Block | undefined) => block?.kind === "paragraph" && /^\D{0,48}[^\d.!,;:。]$/u.test(block.text);
+
+/** Text files and PDFs mark no headings, and people make them with bold type. Labels in a row are a list instead. */
+function withHeadings(blocks: readonly Block[]): Block[] {
+  return blocks.map((block, index) => {
+    const isQuestion = block.kind === "paragraph" && /^[^.!?]*\?$/.test(block.text);
+    const standsAlone = isLabel(block) && !isLabel(blocks[index - 1]) && !isLabel(blocks[index + 1]);
+    return isQuestion || standsAlone ? { kind: "heading", level: LOWEST_LEVEL, text: block.text } : block;
+  });
 }
 
 /** Cuts at headings, then between paragraphs and rows, and between sentences only where it must. */
@@ -68,5 +82,5 @@ function partsOf(blocks: readonly Block[], name: string): DocumentPart[] {
 /** A document of any kind, in parts of the size that is searched. Its file's name stands in for a missing title. */
 export async function readDocument(file: string): Promise<DocumentPart[]> {
   const [html, { blocksOf }] = await Promise.all([htmlOf(file), import("./blocks.ts")]);
-  return partsOf(blocksOf(html), parse(file).name.replace(/[_-]+/g, " "));
+  return partsOf(withHeadings(blocksOf(html)), parse(file).name.replace(/[_-]+/g, " "));
 }

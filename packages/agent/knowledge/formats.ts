@@ -6,16 +6,18 @@ import { readBytes, readText } from "../text-file.ts";
 const MAX_BYTES = { text: 5_000_000, binary: 50_000_000 };
 
 /** YAML between two rules. A document may also open with a rule, and then no key follows it. */
-const FRONT_MATTER = /^\s*---[^\S\n]*\n(?=(?:#.*\n|\s*\n)*[\w"'-]+:)[\s\S]*?\n---[^\S\n]*(?:\n|$)/;
+const FRONT_MATTER = /^\s*---[^\S\n]*\n(?=(?:#.*\n|[^\S\n]*\n)*[\w"'-]+:)[\s\S]*?\n---[^\S\n]*(?:\n|$)/;
 /** A line this long may have been wrapped to fit a page; a shorter one was ended on purpose. */
 const WRAPPED_LINE_CHARACTERS = 50;
+
+const MAX_FILLED_CELLS = 20;
 
 const escaped = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
 
 async function textOf(file: string): Promise<string> {
   const text = await readText(file, MAX_BYTES.text);
   if (text.includes("\0")) throw new Error("it is not text. Save it as UTF-8");
-  return text;
+  return text.replaceAll("\u00a0", " ");
 }
 
 async function markdown(file: string): Promise<string> {
@@ -23,20 +25,11 @@ async function markdown(file: string): Promise<string> {
   return markdownIt({ html: true }).render((await textOf(file)).replace(FRONT_MATTER, ""));
 }
 
-/** Text with no markup. A short line that opens a paragraph, has no figure and ends in no full stop is its heading. */
 function plain(text: string): string {
-  const blocks = text.split(/\n\s*\n/).map((paragraph) => {
-    const lines = escaped(paragraph.trim()).split("\n");
-    const [first = ""] = lines;
-    const isHeading =
-      first.length < WRAPPED_LINE_CHARACTERS && !/\d|[.!,;]\s*$/.test(first) && !/^\s*\p{Ll}/u.test(lines[1] ?? "");
-    const body = lines.slice(isHeading ? 1 : 0).map((line, index, all) => {
-      const goesOn = line.length >= WRAPPED_LINE_CHARACTERS || /^\s*\p{Ll}/u.test(all[index + 1] ?? "");
-      return line + (goesOn ? " " : "<br>");
-    });
-    return `${isHeading ? `<h2>${first}</h2>` : ""}<p>${body.join("")}</p>`;
-  });
-  return blocks.join("");
+  const lines = escaped(text).split("\n").map((line) => line.trim());
+  const goesOn = (line: string, next = "") =>
+    line !== "" && (/^\p{Ll}/u.test(next) || (line.length >= WRAPPED_LINE_CHARACTERS && !/[.!?:]$/.test(line)));
+  return lines.map((line, index) => line + (goesOn(line, lines[index + 1]) ? " " : "<br>")).join("");
 }
 
 async function table(file: string): Promise<string> {
@@ -48,7 +41,10 @@ async function table(file: string): Promise<string> {
   const [commonest] = ["\t", ";", "|", ","].sort((a, b) => opening.split(b).length - opening.split(a).length);
   const options = { delimiter: given ?? commonest, relax_column_count: true, relax_quotes: true, ltrim: true };
   const rows: string[][] = parse(text.slice(named.length), options);
-  return `<table>${rows.map((cells) => `<tr>${cells.map((cell) => `<td>${escaped(cell)}</td>`).join("")}</tr>`).join("")}</table>`;
+  // A short row is filled up, since one of another length is not matched to the header.
+  const width = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
+  const cellsOf = (row: string[]) => Array.from({ length: Math.min(width, row.length + MAX_FILLED_CELLS) }, (_, column) => `<td>${escaped(row[column] ?? "")}`);
+  return `<table>${rows.map((row) => `<tr>${cellsOf(row).join("")}`).join("")}</table>`;
 }
 
 async function word(file: string): Promise<string> {
@@ -66,8 +62,7 @@ async function pdf(file: string): Promise<string> {
   try {
     const text = (await extractText(document)).text.join("\n\n");
     if (!text.trim()) throw new Error("it holds only pictures. Run it through text recognition first");
-    // A PDF marks no paragraphs, so one is taken to end with a sentence at the end of a line.
-    return plain(text.replace(/(?<=[.!])\n/g, "\n\n"));
+    return plain(text);
   } finally {
     await document.loadingTask.destroy();
   }

@@ -7,9 +7,15 @@ const INDEXING_WITHIN_MS = 60_000;
 /** An update that is over sooner shows no progress. */
 const QUIET_MS = 500;
 
+export interface IndexingProgress {
+  agent: string;
+  passages: number;
+  /** From 0 to 1. */
+  done: number;
+}
+
 export interface LibraryOptions {
-  /** `done` runs from 0 to 1. */
-  onIndexing?(progress: { agent: string; passages: number; done: number }): void;
+  onProgress?(progress: IndexingProgress): void;
   /** A file that was changed after the start cannot be used, and is left out. */
   onKnowledgeProblem?(problem: string): void;
 }
@@ -23,7 +29,7 @@ export interface Library extends RemoteOf<typeof Engine> {
 }
 
 export async function loadLibrary(inference: Inference, options: LibraryOptions): Promise<Library> {
-  const { onIndexing, onKnowledgeProblem = (problem) => process.emitWarning(problem) } = options;
+  const { onProgress, onKnowledgeProblem = (problem) => process.emitWarning(problem) } = options;
   const files = await inference.files("all-minilm-l6-v2");
   // One job may be the reading of a long PDF.
   const pool = { name: "knowledge", maxWorkers: 1, hangMs: 120_000 };
@@ -35,7 +41,7 @@ export async function loadLibrary(inference: Inference, options: LibraryOptions)
   async function index(shelf: Shelf): Promise<string[]> {
     for (const startMs = performance.now(); ; ) {
       const { done, passages, problems } = await run("update", shelf, { withinMs: INDEXING_WITHIN_MS });
-      if (passages > 0 && performance.now() - startMs > QUIET_MS) onIndexing?.({ agent: shelf.name, passages, done });
+      if (passages > 0 && performance.now() - startMs > QUIET_MS) onProgress?.({ agent: shelf.name, passages, done });
       if (problems) return problems;
     }
   }
