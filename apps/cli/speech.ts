@@ -1,12 +1,14 @@
 import type { DownloadProgress } from "#inference";
-import { EmbeddedSpeech, modelsDirOf } from "#runtime";
+import { EmbeddedSpeech, type IndexingProgress, modelsDirOf } from "#runtime";
 import { progressBar } from "./terminal.ts";
 
-/** One bar for all the models that are downloading. */
-export function downloadBar(): (progress: DownloadProgress) => void {
+/** One bar for all the models that are downloading, and one for documents that are being indexed. */
+export function downloadBar(): (progress: DownloadProgress | IndexingProgress) => void {
   const downloads = new Map<string, DownloadProgress>();
   const show = progressBar();
+  const showIndexing = progressBar();
   return (progress) => {
+    if ("agent" in progress) return showIndexing(`Indexing ${progress.passages} passages of knowledge`, progress.done);
     downloads.set(progress.model, progress);
     const sum = (key: "doneBytes" | "totalBytes") =>
       [...downloads.values()].reduce((total, each) => total + each[key], 0);

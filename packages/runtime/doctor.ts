@@ -14,6 +14,7 @@ import { checkServing } from "./doctor-serving.ts";
 import type { Environment } from "./environment.ts";
 import { type Finding, finding, type Outcome } from "./finding.ts";
 import { transcribe } from "./hear.ts";
+import { Knowledge } from "./knowledge/knowledge.ts";
 import { endpointsOf, type NamedEndpoint } from "./language-model.ts";
 import { loadAgent } from "./load-agent.ts";
 import { hostedRecognizerOf } from "./perception.ts";
@@ -118,7 +119,7 @@ async function checkModels(agent: Pick<Agent, "model" | "language" | "locate">, 
   for (const endpoint of await endpointsOf(agent, { env, clock: realClock() }))
     details.push(await checkEndpoint(endpoint));
   if (details.length > 0) return { status: "ok", detail: details.join(" ") };
-  return { status: "note", detail: "None is set, so only procedures answer. SEALINE_MODEL names one." };
+  return { status: "note", detail: "None is set, so only procedures and documents answer. SEALINE_MODEL names one." };
 }
 
 export interface DoctorOptions {
@@ -137,6 +138,7 @@ export async function* doctor({ agents: folders, speech, dataDir, env }: DoctorO
       agents.push(agent);
       const toolkit = await toolkitOf(agent, env);
       await toolkit.close();
+      await Knowledge.open(agent, { speech, clock: realClock() });
       return {
         status: "ok",
         detail: `${agent.name}. Procedures: ${agent.procedures.length}. Tools, with the built-in ones: ${toolkit.byName.size}.`,

@@ -1,7 +1,6 @@
 import { type Agent, allFiles } from "#agent";
 import { type Carrier, type Clock, causeOf, type Embedder, realClock } from "#core";
 import { type Desk, Dialer, type Sender } from "#dialer";
-import type { InferenceOptions } from "#inference";
 import type { Store } from "#store";
 import { type TwilioSettings, twilioCarrier } from "#telephony";
 import { openDesk } from "./desk.ts";
@@ -13,11 +12,11 @@ import { loadAgent } from "./load-agent.ts";
 import type { Eraser } from "./records/eraser.ts";
 import { keepPruned } from "./records/upkeep.ts";
 import { Server, type ServerParts } from "./server.ts";
-import { EmbeddedSpeech } from "./speech.ts";
+import { EmbeddedSpeech, type SpeechOptions } from "./speech.ts";
 
 export interface ServeOptions
   extends Pick<ServerParts, "logger" | "onEvent" | "clock">,
-    Pick<InferenceOptions, "onProgress"> {
+    Pick<SpeechOptions, "onProgress"> {
   /** Agents' folders, or agents that are loaded already. */
   agents: readonly (string | Agent)[];
   port?: number;
@@ -75,7 +74,9 @@ export async function serve(options: ServeOptions): Promise<Service> {
   );
   const onProblem = (message: string, about = {}) => logger?.warn(about, message);
   const onRestart = (worker: string, cause: string) => logger?.warn({ worker }, `Replaced a model worker: ${cause}`);
-  const speech = options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(env), onProgress, onRestart });
+  const speech =
+    options.speech ??
+    new EmbeddedSpeech({ modelsDir: modelsDirOf(env), onProgress, onRestart, onKnowledgeProblem: onProblem });
   const opened = await openDesk({ agents, dataDir, env, clock, learnedDir: options.learnedDir, speech, onProblem });
   const { desk, store, ledger, eraser, learning } = opened;
   const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });

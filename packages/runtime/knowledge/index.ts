@@ -1,1 +1,2 @@
+export type { IndexingProgress } from "./library.ts";
 export { type SearchOptions, searchKnowledge } from "./search.ts";
