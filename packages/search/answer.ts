@@ -74,14 +74,9 @@ export async function answerFrom(
   // When several branches each have their "Hours", the caller must hear whose these are.
   const [subject, aspect] = first.headings.slice(-2);
   const hasTwin = aspect && found.some(({ headings }) => headings.at(-1) === aspect && headings.at(-2) !== subject);
-  const gist = await gistOf(model, query, first);
-  // The question of a list of frequent questions is not read back.
-  const said = gist.slice(
-    Math.max(
-      0,
-      gist.findIndex((sentence) => !sentence.endsWith("?")),
-    ),
-  );
+  // A question that the document asks itself is not read back.
+  const said = (await gistOf(model, query, first)).filter((sentence) => !sentence.endsWith("?"));
+  if (said.length === 0) return undefined;
   const text = `${hasTwin ? `${subject}: ` : ""}${said.join(" ")}`;
   // Square brackets would be taken for an order to the voice.
   return { text: text.replace(KEYPAD_CODE, sayKeys).replace(/[[\]]/g, ""), source: first.source };

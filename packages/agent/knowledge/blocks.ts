@@ -6,13 +6,17 @@ export type Block =
 
 const UNSEEN = new Set("head script style template noscript nav svg button select s del".split(" "));
 const BREAKS = new Set(
-  "p div br hr li ul ol dd dt pre blockquote section article header footer main aside details summary caption figcaption address table h1 h2 h3 h4 h5 h6".split(
-    " ",
-  ),
+  `p div br hr li ul ol dd dt pre blockquote section article header footer main aside details summary caption figcaption
+  address table h1 h2 h3 h4 h5 h6`.split(/\s+/),
 );
 
 /** Soft hyphens and the like would split a word for the search. The joiners are part of Persian spelling. */
-const tidy = (text: string) => text.normalize("NFC").replace(/(?!\p{Join_Control})\p{Cf}/gu, "").replace(/[\s\p{Cc}]+/gu, " ").trim();
+const tidy = (text: string) =>
+  text
+    .normalize("NFC")
+    .replace(/(?!\p{Join_Control})\p{Cf}/gu, "")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
 
 interface Row {
   cells: string[];

@@ -3,7 +3,7 @@ import { endsSentence } from "#language";
 import type { Block } from "./blocks.ts";
 import { htmlOf } from "./formats.ts";
 
-/** About 70 words. The reranker's time goes by length, and one vector blurs a longer text. */
+/** About 70 words. One vector blurs a longer text. */
 const MAX_CHARACTERS = 400;
 const MAX_HEADING_CHARACTERS = 120;
 /** Below all of HTML's. */

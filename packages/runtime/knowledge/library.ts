@@ -4,8 +4,8 @@ import type * as Engine from "./engine.ts";
 
 /** Indexing gives way to every search. */
 const INDEXING_WITHIN_MS = 60_000;
-/** An update that is over sooner shows no progress. */
-const QUIET_MS = 500;
+/** An update that is smaller, or over sooner, shows no progress. */
+const QUIET = { passages: 200, ms: 500 };
 
 export interface IndexingProgress {
   agent: string;
@@ -41,7 +41,8 @@ export async function loadLibrary(inference: Inference, options: LibraryOptions)
   async function index(shelf: Shelf): Promise<string[]> {
     for (const startMs = performance.now(); ; ) {
       const { done, passages, problems } = await run("update", shelf, { withinMs: INDEXING_WITHIN_MS });
-      if (passages > 0 && performance.now() - startMs > QUIET_MS) onProgress?.({ agent: shelf.name, passages, done });
+      if (passages > QUIET.passages && performance.now() - startMs > QUIET.ms)
+        onProgress?.({ agent: shelf.name, passages, done });
       if (problems) return problems;
     }
   }
