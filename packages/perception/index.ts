@@ -7,4 +7,6 @@ export * from "./recognition/fallback.ts";
 export { loadTranscriber } from "./recognition/moonshine.ts";
 export { loadVoiceDetector } from "./silero.ts";
 export * from "./sounds/index.ts";
+export { analyser, decibels, sumOf } from "./sounds/spectrum.ts";
 export * from "./turns/index.ts";
+export { pitchOf } from "./turns/pitch.ts";

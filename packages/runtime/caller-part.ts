@@ -21,7 +21,7 @@ async function callerModelOf({ scenario, host, clock, env = {} }: Stage): Promis
 
 /** Makes a scenario's far side ready. It takes its steps, and then follows its goal if it has one. */
 export async function callerPartOf(stage: Stage): Promise<(call: Call, farEnd: FarEnd) => Promise<Part>> {
-  const { scenario, clock, prompter } = stage;
+  const { scenario, clock, prompter, signal } = stage;
   const { steps, caller: aim } = scenario.value;
   const lines = new CallerLines(stage);
   const [model, sounds, backchannels, conditions] = await Promise.all([
@@ -45,6 +45,9 @@ export async function callerPartOf(stage: Stage): Promise<(call: Call, farEnd: F
 
   return async (call, farEnd) => {
     farEnd.conditions = conditions;
+    const hangUp = () => farEnd.hangUp();
+    if (signal?.aborted) hangUp();
+    signal?.addEventListener("abort", hangUp);
     const caller = new ScriptedCaller({ farEnd, call, clock, prompter, backchannels });
     const player = aim && model && new GoalCaller(aim.goal, model, call.log);
     for (const [index, step] of steps.entries()) {
@@ -57,6 +60,7 @@ export async function callerPartOf(stage: Stage): Promise<(call: Call, farEnd: F
         ])
       : [];
     const played = await caller.finish();
+    signal?.removeEventListener("abort", hangUp);
     const spoken = played.filter((_, index) => index >= steps.length || (sounds[index] ?? steps[index]?.press));
     const delaysMs = spoken.flatMap(({ delayMs = Infinity }) => (delayMs < Infinity ? delayMs : []));
     return { played, delaysMs, violations: [...farEnd.violations, ...problems] };

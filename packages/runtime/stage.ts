@@ -14,6 +14,8 @@ export interface SimulateOptions {
   store?: Store;
   /** Added to the model's instructions. */
   feedback?: string;
+  /** Has the far side of a scenario with steps hang up. */
+  signal?: AbortSignal;
   onEvent?(event: CallEvent): void;
 }
 

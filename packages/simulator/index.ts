@@ -14,5 +14,5 @@ export { type Line, Prompter } from "./prompter.ts";
 export { seeded } from "./random.ts";
 export { type Scenario, type ScenarioStep, scenarioSchema } from "./scenario.ts";
 export { requestText, scriptedModel, stubbedTools } from "./scripted.ts";
-export { type Evidence, judge } from "./verdict.ts";
+export { type Evidence, hasArgs, judge } from "./verdict.ts";
 export { Waiter } from "./waiter.ts";

@@ -92,7 +92,7 @@ const line = {
   ),
   noise: switchable(
     z.strictObject({
-      db: z.number().max(0, { error: '"noise" is a level in dB below full scale, such as -40.' }).default(-40),
+      db: z.number().max(0).default(-40),
       clip: field.text.optional(),
     }),
     (given) => (typeof given === "number" ? { db: given } : typeof given === "string" ? { clip: given } : given),

@@ -135,7 +135,8 @@ export async function judge(scenario: Pick<Scenario, "steps" | "expect">, eviden
     const stretch = { from, to, delaysMs: [delayMs] };
     failures.push(...(await failuresOf(scenario.steps[index]?.expect, evidence, stretch, ["steps", index, "expect"])));
   }
-  if (played.length < scenario.steps.length) {
+  // A call may end while the caller has only silence left.
+  if (scenario.steps.slice(played.length).some(({ waitMs, expect }) => waitMs === undefined || expect)) {
     failures.push({ path: ["steps", played.length], message: "the call ended before this step." });
   }
   // Over a whole call, a line that rightly gets no answer, such as "mm-hm", is not a slow one.

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { afterAll, expect, test } from "vitest";
 import { writeWav } from "#audio";
 import { realClock } from "#core";
+import { findingsOf } from "#learning";
 import { EmbeddedSpeech, loadScenarios, say, simulate } from "#runtime";
 import { Playback } from "#simulator";
 import { scoreTurn } from "../../scripts/bench/measure.ts";
@@ -19,8 +20,9 @@ const examples = await Promise.all(
 test.each(examples.flat())(
   "%s",
   async (_, folder, scenario) => {
-    const { failures } = await simulate(folder, scenario, { speech, env: {} });
+    const { failures, log } = await simulate(folder, scenario, { speech, env: {} });
     expect(failures).toEqual([]);
+    expect(findingsOf(log)).toEqual([]);
   },
   600_000,
 );
@@ -96,6 +98,11 @@ test.each([
     'a.yaml:4: unknown tool "bok". Did you mean "book"?',
   ],
   ["now: tomorrow\nsteps:\n  - say: Hi", 'a.yaml:1: "now" needs a date'],
+  ["loss: 5\nsteps:\n  - say: Hi", 'a.yaml:1: "loss" is a share of the frames'],
+  ["noise: 40\nsteps:\n  - say: Hi", /a\.yaml:1: .* must be at most 0/],
+  ["noise: gone.wav\nsteps:\n  - say: Hi", /a\.yaml:1: .*gone\.wav/],
+  ["exactWords: true\nsteps:\n  - clip: a.wav", 'a.yaml:1: "exactWords" needs words'],
+  ["caller: Book a table", "a.yaml:1: a caller with a goal needs a language model"],
   ["", 'a scenario has either "steps"'],
 ])("the scenario %j is refused", async (yaml, message) => {
   await expect(run(yaml)).rejects.toThrow(message);

@@ -5,7 +5,7 @@ import { comparisonOf, Totals, verdictOf } from "../replay-report.ts";
 import { withSpeech } from "../speech.ts";
 import { harmless, paint, printJson, progressBar, type Reporting } from "../terminal.ts";
 
-interface Options extends Reporting, Pick<ReplayOptions, "pace" | "channel" | "live" | "listen"> {
+interface Options extends Reporting, Pick<ReplayOptions, "pace" | "channel" | "farSide" | "live" | "listen"> {
   realtime?: boolean;
   yes: boolean;
   verbose?: boolean;
@@ -16,7 +16,20 @@ interface Options extends Reporting, Pick<ReplayOptions, "pace" | "channel" | "l
 }
 
 export async function run(folder: string, given: string[], options: Options): Promise<void> {
-  const { json, pace, channel, live, listen, realtime: realTime, yes: supplyYes, check, junit, out, data } = options;
+  const {
+    json,
+    pace,
+    channel,
+    farSide,
+    live,
+    listen,
+    realtime: realTime,
+    yes: supplyYes,
+    check,
+    junit,
+    out,
+    data,
+  } = options;
   const totals = new Totals();
   const agent = await loadAgent(folder);
   let store: Promise<Store> | undefined;
@@ -32,7 +45,18 @@ export async function run(folder: string, given: string[], options: Options): Pr
   const notes = new Set<string>();
 
   await withSpeech(async (speech) => {
-    const settings = { speech, pace, channel, live, listen, realTime, supplyYes, transcribe: verbose, onProgress };
+    const settings = {
+      speech,
+      pace,
+      channel,
+      farSide,
+      live,
+      listen,
+      realTime,
+      supplyYes,
+      transcribe: verbose,
+      onProgress,
+    };
     for await (const result of replay(agent, sources, settings)) {
       bar.clear();
       if ("error" in result) {

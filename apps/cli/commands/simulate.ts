@@ -1,4 +1,5 @@
-import { loadAgent, loadScenarios, type SimulationResult, Store, simulate } from "#runtime";
+import { open } from "node:fs/promises";
+import { attemptsAt, loadAgent, loadScenarios, type SimulationResult, Store, simulate } from "#runtime";
 import { audioOut } from "../audio-out.ts";
 import { type TestCase, writeJunit } from "../junit.ts";
 import { withSpeech } from "../speech.ts";
@@ -10,6 +11,8 @@ interface Options extends Reporting {
   out?: string;
   data?: string;
   junit?: string;
+  attempts: number;
+  rollouts?: string;
 }
 
 function report({ name, failures, notes, delaysMs }: SimulationResult, realtime: boolean | undefined): void {
@@ -21,7 +24,8 @@ function report({ name, failures, notes, delaysMs }: SimulationResult, realtime:
 }
 
 export async function run(folder: string, names: string[], options: Options): Promise<void> {
-  const { json, realtime, out, data, junit } = options;
+  const { json, realtime, out, data, junit, attempts } = options;
+  if (attempts < 1) throw new Error("--attempts must be at least 1.");
   const agent = await loadAgent(folder);
   const scenarios = await loadScenarios(agent.folder, names);
   const save = await audioOut(
@@ -29,22 +33,30 @@ export async function run(folder: string, names: string[], options: Options): Pr
     scenarios.map(({ file }) => file),
   );
   const store = data ? await Store.open(data) : undefined;
+  const rollouts = options.rollouts ? await open(options.rollouts, "w") : undefined;
 
   const cases: TestCase[] = [];
   await withSpeech(async (speech) => {
-    for (const scenario of scenarios) {
-      if (!json) console.log(paint("bold", `${scenario.name} (${scenario.file})`));
-      const onEvent = json ? undefined : transcriptPrinter();
+    for (const [index, scenario] of scenarios.entries()) {
       const beganMs = performance.now();
-      const result = await simulate(agent.folder, scenario, { speech, realTime: realtime, store, onEvent });
-      const { recording, ...summary } = result;
-      const { name, file, failures, notes } = result;
-      await save(file, recording);
-      cases.push({ name, file, failures, output: notes, seconds: (performance.now() - beganMs) / 1000 });
-      if (json) printJson({ passed: result.failures.length === 0, ...summary });
-      else report(result, realtime);
+      const attemptWith = (feedback: string | undefined) => {
+        if (!json)
+          console.log(paint("bold", `${harmless(scenario.name)} (${scenario.file})${feedback ? ", again" : ""}`));
+        const onEvent = json ? undefined : transcriptPrinter();
+        return simulate(agent.folder, scenario, { speech, realTime: realtime, store, onEvent, feedback });
+      };
+      for await (const { result, attempt, rollout } of attemptsAt(scenario, attempts, attemptWith)) {
+        const { recording, ...summary } = result;
+        const { name, file, failures, notes } = result;
+        await save(file, recording);
+        if (rollout) await rollouts?.appendFile(`${JSON.stringify(rollout)}\n`);
+        cases[index] = { name, file, failures, output: notes, seconds: (performance.now() - beganMs) / 1000 };
+        if (json) printJson({ passed: failures.length === 0, attempt, ...summary });
+        else report(result, realtime);
+      }
     }
   });
+  await rollouts?.close();
   await store?.close();
   if (junit) await writeJunit(junit, `sealine simulate ${agent.name}`, cases);
   const passed = cases.filter(({ failures }) => !failures?.length).length;

@@ -9,7 +9,9 @@ export function simulating(program: Command): void {
     .description("run scenarios against a simulated caller; exits with 1 when one fails")
     .option("--realtime", "run in real time, and measure delays")
     .option("--out <path>", "save the call as a stereo WAV file, or several calls in a folder")
-    .option("--data <dir>", "store the calls' logs in this folder")
+    .option("--data <dir>", "store the calls in this folder")
+    .option("--attempts <n>", "try a failed scenario again, telling the model what went wrong", wholeNumber(100), 1)
+    .option("--rollouts <file>", "write each attempt with its reward, as JSON Lines")
     .addOption(junit())
     .addOption(json())
     .action(async (agent, scenarios, options) =>
@@ -29,6 +31,12 @@ export function simulating(program: Command): void {
     .option("--listen", "for a stored call: hear its recording afresh, instead of taking the words from the log")
     .option("--realtime", "run in real time, and measure delays")
     .option("--channel <n>", "the far side's channel in a recording, from 0", wholeNumber(63))
+    .addOption(
+      new Option(
+        "--far-side <voice>",
+        "in a mono recording with both voices, whether the far side's comes first or second",
+      ).choices(["first", "second"]),
+    )
     .option("--no-yes", "do not answer a read-back with a yes that the recording does not have")
     .option("--verbose", "show every call's words, as is done for a single one")
     .option("--check", "exit with 1 when a stored call has changed or an errand fails")

@@ -2,6 +2,8 @@ import {
   type CallEvent,
   type ChatRequest,
   type Clock,
+  type Json,
+  LINE_TOOL,
   type Proposal,
   requestsOf,
   sleep,
@@ -11,6 +13,7 @@ import {
 } from "#core";
 import { plainWords } from "#language";
 import { FRAME_MS } from "#simulator";
+import { TOOL } from "#thinker";
 import { mapTexts, placeholdersOf, withoutSecretNumbers } from "./secrets.ts";
 
 /** An answer that was broken off then is given this long to be broken off again. */
@@ -74,6 +77,24 @@ export function roundsOf(log: readonly CallEvent[]): LoggedRound[] {
     }
   }
   return rounds;
+}
+
+/** The tool call with which a model made a proposal, if it was one. */
+export function callOf(proposal: Proposal): { name: string; args: Json } | [] {
+  switch (proposal.type) {
+    case "tool_request":
+      return { name: proposal.name, args: proposal.args };
+    case "press":
+      return { name: LINE_TOOL.press, args: { keys: proposal.keys } };
+    case "handover":
+      return { name: TOOL.startProcedure, args: { name: proposal.procedure ?? "" } };
+    case "finish": {
+      const name = proposal.outcome === "completed" ? TOOL.endCall : TOOL.transferCall;
+      return { name, args: JSON.parse(JSON.stringify({ ...proposal.verdict, ...proposal.transfer })) };
+    }
+    default:
+      return [];
+  }
 }
 
 /** Of several logged answers to the same thing: the nearest in the call, then the soundest, then one not yet used. */

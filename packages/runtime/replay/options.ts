@@ -15,6 +15,8 @@ export interface ReplayOptions {
   listen?: boolean;
   /** The far side's channel in a recording. */
   channel?: number;
+  /** For a mono recording with both voices: which of them is the far side's. */
+  farSide?: "first" | "second";
   /** False leaves a read-back to be answered by the recording's next turn, whatever that is. */
   supplyYes?: boolean;
   /** Whether to recognise the original words of a recording, for comparison. */

@@ -1,5 +1,5 @@
 import { concat, readAudio } from "#audio";
-import { LINE_RATE_HZ, SAMPLES_PER_MS, type Transcriber } from "#core";
+import { LINE_RATE_HZ, SAMPLES_PER_MS, type Transcriber, type VoiceDetector } from "#core";
 import { isBackchannel } from "#language";
 import { loadTranscriber, loadVoiceDetector } from "#perception";
 import type { EmbeddedSpeech } from "../speech.ts";
@@ -7,6 +7,7 @@ import type { Line } from "./account.ts";
 import type { FarSide, FarTurn, Span } from "./far-side.ts";
 import { ambienceOf, cutOf, stretchesOf } from "./stretches.ts";
 import { onsetsOf, type TimedTurn, timed } from "./timing.ts";
+import { twoVoicesOf } from "./two-voices.ts";
 
 /** Played around the speech, so that no soft edge of a word is lost. */
 const MARGIN_MS = 300;
@@ -19,8 +20,8 @@ const MAX_CLIP_MS = 28_000;
 export interface RecordingOptions {
   /** The far side's, from 0. */
   channel?: number;
-  /** For one channel with both voices: when the far side speaks. */
-  farSpans?: readonly Span[];
+  /** For one channel with both voices: when the far side speaks, or whether its voice is the first or the second. */
+  farSpans?: readonly Span[] | "first" | "second";
 }
 
 export interface Recording {
@@ -28,6 +29,8 @@ export interface Recording {
   durationMs: number;
   /** The turns as they were answered then. It is absent when the recording has no other side. */
   original?: TimedTurn[];
+  /** The two sides were told apart by their voices, which may have gone wrong. */
+  isGuessed: boolean;
   /** What a recogniser makes of both sides. */
   lines(): Promise<Line[]>;
 }
@@ -85,24 +88,28 @@ function turnOf(samples: Float32Array, stretches: [Stretch, ...Stretch[]], other
   return { startMs, endMs, sound, words };
 }
 
-/** The far side's channel and the other side's, if the recording keeps them apart. */
-function sidesOf(file: string, channels: Float32Array[], { channel = 0, farSpans }: RecordingOptions) {
+/** The far side's channel, and the other side's if the recording keeps them apart. */
+function channelsOf(file: string, channels: Float32Array[], channel: number): [Float32Array, Float32Array?] {
   const far = channels[channel];
   if (!far) throw new Error(`${file} has no channel ${channel}. It has ${channels.length}, counted from 0.`);
-  if (farSpans) {
-    const [own, rest] = [new Float32Array(far.length), far.slice()];
-    for (const span of farSpans) {
-      cutOf(own, span).set(cutOf(far, span));
-      cutOf(rest, span).fill(0);
-    }
-    return { far: own, other: rest };
-  }
   const other = channels[channel === 0 ? 1 : 0];
   // A mono recording is often saved as two equal channels.
-  return {
-    far,
-    other: other?.some((sample, index) => Math.abs(sample - (far[index] ?? 0)) > 1e-3) ? other : undefined,
-  };
+  return other?.some((sample, index) => Math.abs(sample - (far[index] ?? 0)) > 1e-3) ? [far, other] : [far];
+}
+
+/** Makes two channels of one that has both voices. */
+async function parted(both: Float32Array, given: NonNullable<RecordingOptions["farSpans"]>, detector: VoiceDetector) {
+  const widened = ({ startMs, endMs }: Span) => ({ startMs: startMs - MARGIN_MS / 2, endMs: endMs + MARGIN_MS / 2 });
+  const spans =
+    typeof given === "string"
+      ? twoVoicesOf(both, await stretchesOf(both, detector))[given === "first" ? 0 : 1].map(widened)
+      : given;
+  const [far, other] = [new Float32Array(both.length), both.slice()];
+  for (const span of spans) {
+    cutOf(far, span).set(cutOf(both, span));
+    cutOf(other, span).fill(0);
+  }
+  return [far, other] as const;
 }
 
 /** Reads an audio file, and finds the far side's turns in it. A turn ends where the other side says something. */
@@ -111,12 +118,16 @@ export async function loadRecording(
   { inference }: Pick<EmbeddedSpeech, "inference">,
   options: RecordingOptions = {},
 ): Promise<Recording> {
-  const { far, other } = sidesOf(file, await readAudio(file, LINE_RATE_HZ), options);
+  const { channel = 0, farSpans } = options;
+  const channels = channelsOf(file, await readAudio(file, LINE_RATE_HZ), channel);
   const [detector, transcriber] = await Promise.all([loadVoiceDetector(inference), loadTranscriber(inference)]);
+  const isParted = farSpans !== undefined && !channels[1];
+  const [far, other] = isParted ? await parted(channels[0], farSpans, detector) : channels;
   const speechIn = async (samples: Float32Array = new Float32Array()) =>
     (await stretchesOf(samples, detector)).map((span) => recognisable(samples, span, transcriber));
   const [said, heard] = await Promise.all([speechIn(far), speechIn(other)]);
-  if (said.length === 0) throw new Error(`${file} has no speech on channel ${options.channel ?? 0}.`);
+  if (said.length === 0)
+    throw new Error(`${file} has no speech ${isParted ? "of the far side" : `on channel ${channel}`}.`);
 
   const replies = await withoutAcknowledgements(heard, () => true);
   // An "mm-hm" in the middle of the other side's sentence would pass for an answer to ours.
@@ -140,6 +151,7 @@ export async function loadRecording(
     farSide: { turns, audio: far, ambience: ambienceOf(far, said) },
     durationMs: far.length / SAMPLES_PER_MS,
     original: heard.length > 0 ? timed(turns, onsetsOf(replies)) : undefined,
+    isGuessed: isParted && typeof farSpans === "string",
     lines: async () =>
       (await Promise.all([...linesOf("caller", turns), ...linesOf("agent", heard)]))
         .filter(({ text }) => text)

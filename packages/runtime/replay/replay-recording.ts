@@ -1,10 +1,12 @@
 import type { Agent } from "#agent";
 import { realClock, VirtualClock } from "#core";
 import { isEnglish } from "#language";
-import { judge, stubbedTools } from "#simulator";
+import { judge, scenarioSchema, stubbedTools } from "#simulator";
 import { callerVoiceOf } from "../caller-lines.ts";
 import { evidenceOf, faultsOf } from "../evidence.ts";
+import { checkCauses } from "../review/causes.ts";
 import { say } from "../say.ts";
+import { checkToolNames } from "../simulate.ts";
 import { accountOf, joined } from "./account.ts";
 import { rowsOf } from "./changes.ts";
 import type { Bench } from "./options.ts";
@@ -17,7 +19,9 @@ import { judgeTask } from "./task.ts";
 import type { TimedTurn } from "./timing.ts";
 
 const ONE_SIDED =
-  'The recording has one channel, and all of it was played as the far side. If both voices are on it, say when the far side speaks under "farSide", in a YAML file of the same name.';
+  'A recording has one side only, or both on one channel, and all of it was played as the far side. For both voices, add "--far-side second" if the agent speaks first, or else "--far-side first".';
+const GUESSED =
+  'The two sides of a mono recording were told apart by their voices. If a line went to the wrong side, give the far side\'s times under "farSide" in a YAML file of the same name.';
 
 function timingOf(turns: readonly TimedTurn[] | undefined, realTime = false): Version {
   return {
@@ -29,9 +33,19 @@ function timingOf(turns: readonly TimedTurn[] | undefined, realTime = false): Ve
 export async function replayRecording(agent: Agent, file: string, bench: Bench): Promise<ReplayResult> {
   const { speech, env, pace, realTime, supplyYes = true, onProgress, notes } = bench;
   const sidecar = await sidecarOf(file);
-  const { now, from, vars, tools = {}, task, expect, channel = bench.channel, farSide } = sidecar?.value ?? {};
+  const {
+    now,
+    from,
+    vars,
+    tools = {},
+    task,
+    expect,
+    channel = bench.channel,
+    farSide = bench.farSide,
+  } = sidecar?.value ?? {};
   const recording = await loadRecording(file, bench.models, { channel, farSpans: farSide });
   if (!recording.original) notes.add(ONE_SIDED);
+  if (recording.isGuessed) notes.add(GUESSED);
   const clock = realTime ? realClock(now) : new VirtualClock(now);
   const voice = supplyYes && isEnglish(agent.language) && (await callerVoiceOf(agent, { speech, clock, env }));
   const yes = voice ? (await say(voice, "Yes.")).samples : undefined;
@@ -43,6 +57,11 @@ export async function replayRecording(agent: Agent, file: string, bench: Bench):
     wrapTools: (real) => stubbedTools({ tools }, real, clock),
   });
   try {
+    if (sidecar) {
+      const scenario = { ...sidecar, file, name: file, value: { ...scenarioSchema.parse({}), tools, expect } };
+      checkToolNames(scenario, [...host.toolkit.byName.keys()]);
+      checkCauses(scenario);
+    }
     const played = await playFarSide({ host, clock, farSide: recording.farSide, pace, yes, from, vars, onProgress });
     const { log, turns } = played;
     const account = accountOf(log);
@@ -54,7 +73,8 @@ export async function replayRecording(agent: Agent, file: string, bench: Bench):
     }
     const today = String(log.find((event) => event.type === "call_start")?.vars.today);
     const verdict = task && judgeTask(task, account, { agent, tools: host.toolkit.byName, today });
-    const unmet = await judge({ steps: [], expect }, { ...evidenceOf(played, speech), played: [] });
+    const delays = turns.map(({ delayMs }) => ({ from: 0, to: 0, delayMs }));
+    const unmet = await judge({ steps: [], expect }, { ...evidenceOf(played, speech), played: delays });
     const lines = bench.transcribe ? joined(await recording.lines()) : undefined;
     return {
       source: file,

@@ -45,10 +45,9 @@ function versionOf(log: readonly CallEvent[], isTimed: boolean | undefined) {
   return { ...timing, ...accountOf(log) };
 }
 
-function unanswered({ occasion, said, round }: View): string {
+function unanswered({ occasion, said }: View): string {
   const what = occasion === "caller" ? `"${said.text || said.keys}"` : `a ${occasion}`;
-  const asked = round > 1 ? `for a further step of its reply to ${what}` : `to reply to ${what}`;
-  return `The replay stopped early: the agent asked its model ${asked}, and the log has no such answer. --live asks the model.`;
+  return `The replay stopped early: the agent asked its model about ${what}, and the log has no such answer. --live asks the model.`;
 }
 
 export async function replayStored(agent: Agent, stored: StoredCall, bench: Bench): Promise<ReplayResult> {

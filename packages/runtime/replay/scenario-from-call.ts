@@ -1,11 +1,10 @@
 import { stringify } from "yaml";
-import { type CallEvent, ERRAND_TOOL, type Json, LINE_TOOL, type Proposal, type Timed } from "#core";
+import { type CallEvent, ERRAND_TOOL, type Json } from "#core";
 import { SECRET_PLACEHOLDER } from "#language";
-import { TOOL } from "#thinker";
 import { BUILT_IN_TOOLS } from "../built-in-tools.ts";
 import type { ScenarioInput } from "../scenario-files.ts";
 import { accountOf } from "./account.ts";
-import { type LoggedRound, roundsOf } from "./logged-model.ts";
+import { callOf, type LoggedRound, roundsOf } from "./logged-model.ts";
 import { type LoggedRun, madeUpSecrets, ownerAnswersOf, runsOf } from "./logged-tools.ts";
 import { mapTexts, placeholdersOf, standInsFor } from "./secrets.ts";
 import { stepsOf } from "./steps-from-call.ts";
@@ -39,27 +38,13 @@ function stubsOf(runs: readonly LoggedRun[]): ScenarioInput["tools"] {
   return Object.fromEntries(own.map(({ name }) => [name, stubOf(name)]));
 }
 
-function callOf(proposal: Timed<Proposal>): { name: string; args?: Json } | [] {
-  switch (proposal.type) {
-    case "tool_request":
-      return { name: proposal.name, args: proposal.args };
-    case "press":
-      return { name: LINE_TOOL.press, args: { keys: proposal.keys } };
-    case "handover":
-      return { name: TOOL.startProcedure, args: { name: proposal.procedure ?? "" } };
-    case "finish": {
-      const name = proposal.outcome === "completed" ? TOOL.endCall : TOOL.transferCall;
-      return pruned({ name, args: mapTexts<Json>({ ...proposal.verdict, ...proposal.transfer }, (text) => text) });
-    }
-    default:
-      return [];
-  }
-}
-
 /** The longest part of a text that holds no placeholder, whose number may differ next time. */
 function steadyPartOf(text: string): string | undefined {
   const parts = text.replace(SECRET_PLACEHOLDER, "\n").split(/\n|<[^>]*>/);
-  return parts.map((part) => part.trim()).sort((a, b) => b.length - a.length)[0] || undefined;
+  return parts
+    .map((part) => part.trim())
+    .sort((a, b) => b.length - a.length)
+    .find((part) => /[\p{L}\p{N}]/u.test(part));
 }
 
 /** What the model answered. The latest reply comes first, since each looks for something that had been said by then. */
@@ -77,7 +62,7 @@ function modelOf(log: readonly CallEvent[], rounds: readonly LoggedRound[]): Sce
     const says = proposals.flatMap((each) =>
       each.type === "speech" ? each.text : each.type === "wait" ? "<wait/>" : [],
     );
-    const calls = mapTexts(proposals.flatMap(callOf), byOrder);
+    const calls = mapTexts(proposals.flatMap(callOf), byOrder).map(pruned);
     const reply = {
       afterTool: last?.role === "tool" ? last.name : undefined,
       when: occasion === "caller" && last?.role !== "tool" ? steadyPartOf(said.text || said.keys) : undefined,

@@ -12,17 +12,15 @@ const AUDIO = /\.(?:wav|flac|mp3)$/i;
 
 const seconds = z.number().min(0);
 
+const span = z
+  .tuple([seconds, seconds], 'each item of "farSide" is a start and an end in seconds, as in [4.5, 9].')
+  .refine(([start, end]) => start < end, 'an item of "farSide" must end after it starts.')
+  .transform(([start, end]) => ({ startMs: start * 1000, endMs: end * 1000 }));
+
 const sidecarSchema = scenarioSchema.pick({ now: true, from: true, vars: true, tools: true, expect: true }).extend({
   task: taskSchema.optional(),
   channel: z.int().min(0).optional(),
-  farSide: z
-    .array(
-      z
-        .tuple([seconds, seconds], 'each item of "farSide" is a start and an end in seconds, as in [4.5, 9].')
-        .refine(([start, end]) => start < end, 'an item of "farSide" must end after it starts.')
-        .transform(([start, end]) => ({ startMs: start * 1000, endMs: end * 1000 })),
-    )
-    .optional(),
+  farSide: z.union([z.enum(["first", "second"]), z.array(span)]).optional(),
 });
 
 /** What a file beside a recording says about it. */

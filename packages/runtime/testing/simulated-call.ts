@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import { type Agent, check } from "#agent";
 import { type Call, type CallEvent, type Outcome, VirtualClock } from "#core";
 import { type FarEnd, ScriptedCaller, scenarioSchema } from "#simulator";
@@ -6,17 +7,18 @@ import type { Environment } from "../environment.ts";
 import { loadAgent } from "../load-agent.ts";
 import { accountOf, type ToolCallMade } from "../replay/account.ts";
 import { directLine } from "../replay/direct-line.ts";
-import type { ScenarioInput } from "../scenario-files.ts";
 import { hostFor } from "../scenario-host.ts";
 import { checkToolNames, unknownTool } from "../simulate.ts";
 import type { Stage } from "../stage.ts";
 import { testSpeech } from "./models.ts";
 
-type Setting = "now" | "from" | "vars" | "voice" | "model" | "tools" | "transferAnswered" | "exactWords";
-type Condition = "backchannels" | "noise" | "echo" | "loss" | "seed";
+const settingsSchema = scenarioSchema.pick({
+  ...{ now: true, from: true, vars: true, voice: true, model: true, tools: true, transferAnswered: true },
+  ...{ exactWords: true, backchannels: true, noise: true, echo: true, loss: true, seed: true },
+});
 
 /** Besides `agent` and `env`, these are a scenario's keys. */
-export interface SimulatedCallOptions extends Pick<ScenarioInput, Setting | Condition> {
+export interface SimulatedCallOptions extends z.input<typeof settingsSchema> {
   /** Its folder, or what `loadAgent` gives. From a folder, its tools are loaded afresh. */
   agent: string | Agent;
   env?: Environment;
@@ -24,7 +26,6 @@ export interface SimulatedCallOptions extends Pick<ScenarioInput, Setting | Cond
 
 /** A call on a virtual clock, which stands still between one step and the next. */
 export class SimulatedCall {
-  readonly #caller: ScriptedCaller;
   /** The length of the log when the caller last acted. */
   #from = 0;
 
@@ -33,25 +34,24 @@ export class SimulatedCall {
     private readonly lines: CallerLines,
     private readonly call: Call,
     private readonly farEnd: FarEnd,
-    caller: ScriptedCaller,
-  ) {
-    this.#caller = caller;
-  }
+    private readonly caller: ScriptedCaller,
+  ) {}
 
   static async start({ agent, env, ...given }: SimulatedCallOptions): Promise<SimulatedCall> {
-    const checked = check(scenarioSchema, given);
+    const checked = check(settingsSchema, given);
     if ("problems" in checked) throw new Error(checked.problems.map(({ message }) => message).join("\n"));
-    const scenario = { value: checked.value, name: "", file: "simulatedCall", locate: () => "simulatedCall" };
+    const value = { ...scenarioSchema.parse({}), ...checked.value };
+    const scenario = { value, name: "", file: "simulatedCall", locate: () => "simulatedCall" };
     const options = { speech: testSpeech(), env };
-    const hosted = await hostFor(typeof agent === "string" ? await loadAgent(agent) : agent, checked.value, options);
+    const hosted = await hostFor(typeof agent === "string" ? await loadAgent(agent) : agent, value, options);
     const stage: Stage = { ...options, ...hosted, scenario, others: "failed" };
     const { host, clock, prompter } = stage;
     try {
       checkToolNames(scenario, [...host.toolkit.byName.keys()]);
       const lines = new CallerLines(stage);
       const [backchannels, conditions] = await Promise.all([lines.backchannels(), lines.conditions()]);
-      const transfer = async () => (checked.value.transferAnswered ? "connected" : "unanswered");
-      const { call, farEnd } = await directLine({ line: { transfer } })(stage, checked.value);
+      const transfer = async () => (value.transferAnswered ? "connected" : "unanswered");
+      const { call, farEnd } = await directLine({ line: { transfer } })(stage, value);
       farEnd.conditions = conditions;
       void call.ended.then(() => host.close());
       const caller = new ScriptedCaller({ farEnd, call, clock, prompter, backchannels });
@@ -99,12 +99,12 @@ export class SimulatedCall {
 
   /** Stays silent. */
   wait(durationMs: number): Promise<void> {
-    return this.#run(this.#caller.waiter.until(() => false, durationMs));
+    return this.#run(this.caller.waiter.until(() => false, durationMs));
   }
 
   /** Lets the agent finish, and gives all that it has said since the caller last acted. */
   async reply(): Promise<string> {
-    await this.#run(this.#caller.waiter.untilFinished());
+    await this.#run(this.caller.waiter.untilFinished());
     const ends = this.log.slice(this.#from).filter((event) => event.type === "utterance_end");
     return ends.flatMap(({ heard }) => heard || []).join(" ");
   }
@@ -115,7 +115,7 @@ export class SimulatedCall {
   }
 
   async #take(step: Parameters<ScriptedCaller["take"]>[0], text?: string): Promise<void> {
-    const caller = this.#caller;
+    const { caller } = this;
     const line = text === undefined ? undefined : await this.lines.spoken(text);
     if (!(await this.#run(caller.take(step, line))))
       throw new Error(
