@@ -7,6 +7,7 @@ import { startChatStandIn } from "../../scripts/chat-stand-in.ts";
 import { sealine } from "../support/command-line.ts";
 import { speech } from "../support/errand-call.ts";
 import { folderWith, markdown } from "../support/folders.ts";
+import { openOffice } from "./office.ts";
 
 const company = (number, lines) => `number: "${number}"\nscenes:\n  desk:\n    person: ${JSON.stringify(lines)}`;
 
@@ -24,7 +25,8 @@ test("the second call goes better with no step between, and a simulation's cards
   onTestFinished(() => phone.close());
   const call = (to, goal, ask?) => placeCall(phone, { to, goal }, { ask });
 
-  expect((await call("+14155550142", "Cancel it")).status).toBe("needs_info");
+  const office = await openOffice({ folder, beside: { database: { dataDir: join(dataDir, "simulated") } } });
+  await office.call({ goal: "Cancel it" }, ["Hello, can I have the last four digits of the card?"]);
   const ask = vi.fn(async () => "4417");
   expect(await call("+14155550142", "Stop it", ask)).toMatchObject({ status: "done", calls: [{}] });
   expect(ask.mock.calls).toMatchObject([[{ id: "before-0", fact: "last four digits of the card" }, {}]]);
