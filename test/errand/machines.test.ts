@@ -192,6 +192,8 @@ test.each([
   ["Thank you for calling Acme for television. Press 1 for Internet Press 2. For phones, press three.", "2"],
   ["Welcome to Acme press 1 for hours press 2 for billing. For anything else, press 0.", "2"],
   ["Calls are recorded to help us. Press 1 for hours. Press 2 for billing. To go back, press star.", "2"],
+  ["Please press one for careers to for billing. Three for directions.", "2"],
+  ["We are open 9 to 5. Press 1 for careers, 2 for billing to return to the main menu press R.", "2"],
   ["To continue in English, press 1. Para espanol, oprima dos.", "1"],
   ["If you are a new customer, press 1. If you are an existing customer, press 2.", "2"],
   ["For careers, press 1. For directions, press 2. To speak to a representative, press 9.", "9"],

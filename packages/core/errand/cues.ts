@@ -4,7 +4,8 @@ import type { AnsweredBy } from "../errand.ts";
 type Machine = Exclude<AnsweredBy, "person">;
 
 /** Recognition writes a key as a word, a figure, or a word that sounds like it. */
-export const KEY_WORD = "\\d|zero|oh|one|won|two|to|too|three|four|for|five|six|seven|eight|nine|star|pound|hash";
+export const KEY_WORD =
+  "\\d|zero|oh|one|won|two|to|too|three|four|for|five|six|seven|eight|nine|stars?|start|r|pound|hash";
 
 const OPTION = new RegExp(`\\b(?:press(?:ed)?|dial|select) (?:the )?(?:${KEY_WORD})\\b`, "g");
 const INVITATION =

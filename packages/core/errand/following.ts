@@ -54,7 +54,7 @@ function firstOptionOf({ prompt, keys }: RouteStep, before: RouteStep | undefine
   const body = termsOf(partsOf(prompt).body);
   const known = termsOf(before?.prompt ?? "");
   const isEnough = (terms: string[]) =>
-    terms.filter((term) => !isKey(term) && !known.includes(term)).length >= TERMS.opening &&
+    terms.filter((term) => !isKey(term) && !known.includes(term)).length >= (before ? TERMS.opening : 1) &&
     (!keys || terms.some(isKey));
   return body.map((_, at) => body.slice(0, at + 1)).find(isEnough) ?? [];
 }

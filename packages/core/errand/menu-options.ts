@@ -12,11 +12,17 @@ export const KEYS: Record<string, string> = {
   ...Object.fromEntries(
     "zero one two three four five six seven eight nine".split(" ").map((word, key) => [word, String(key)]),
   ),
-  ...{ oh: "0", won: "1", to: "2", too: "2", for: "4", star: "*", pound: "#", hash: "#" },
+  ...{ oh: "0", won: "1", to: "2", too: "2", for: "4", pound: "#", hash: "#" },
+  ...{ star: "*", stars: "*", start: "*", r: "*" },
 };
 /** After the first, a menu may leave out the verb: "press 1 to pay, 2 to cancel". */
 const KEY = new RegExp(
-  `\\b(?:please )?(?:say (\\w+(?: \\w+)?) or )?(?:press(?:ed)?|dial|select)(?: or say)? (?:the )?(${KEY_WORD})\\b(?: key| sign| now)?|(?<=[,.] (?:or |and )?)(\\d|two|three|four|five|six|seven|eight|nine)(?= (?:to|for|if) )`,
+  `\\b(?:please )?(?:say (\\w+(?: \\w+)?) or )?(?:press(?:ed)?|dial|select)(?: or say)? (?:the )?(${KEY_WORD})\\b(?: key| sign| now)?|(?<= )(\\d|two|too?|three|four|for|five|six|seven|eight|nine)(?=,? (?:to|for|if) )`,
+  "g",
+);
+/** Where recognition has left out the full stop before the options that close a menu. */
+const RUN_ON = new RegExp(
+  `(?<=[a-z])(?<!\\b(?:${KEY_WORD}|key)),?(?= to (?:return to the|go back|repeat (?:this|these))\\b)`,
   "g",
 );
 const OPENS_LABEL = /^(?:for|to|if) /;
@@ -94,14 +100,27 @@ function labelsIn(gaps: readonly string[]): string[] {
   return candidates.sort((a, b) => b.fit - a.fit)[0]?.readings.map(({ label }) => label) ?? [];
 }
 
+const keyOf = ([, , pressed, bare]: RegExpExecArray) => KEYS[pressed ?? bare ?? ""] ?? pressed ?? bare ?? "";
+
+/** A number with no verb is a key if it is the next one, or follows a comma. "Open 9 to 5" offers none. */
+function keysIn(text: string): RegExpExecArray[] {
+  const found: RegExpExecArray[] = [];
+  for (const match of text.matchAll(KEY)) {
+    const [last, bare] = [found.at(-1), match[3]];
+    const isNext =
+      last && Number(keyOf(match)) === Number(keyOf(last)) + 1 && match.index > last.index + last[0].length + 2;
+    const isListed =
+      !/^(?:too?|for)$/.test(bare ?? "") && /[,.] (?:or |and )?$/.test(text.slice(0, match.index).slice(-6));
+    if (!bare || isNext || isListed) found.push(match);
+  }
+  return found.slice(0, MAX_KEYS);
+}
+
 function keyOptions(text: string): MenuOption[] {
-  const found = [...text.matchAll(KEY)].slice(0, MAX_KEYS);
+  const found = keysIn(text);
   const ends = found.map((match) => match.index + match[0].length);
   const labels = labelsIn([0, ...ends].map((from, index) => text.slice(from, found[index]?.index)));
-  return found.map((match, index) => {
-    const word = match[2] ?? match[3] ?? "";
-    return { label: tidy(labels[index] ?? "") || (match[1] ?? ""), keys: KEYS[word] ?? word };
-  });
+  return found.map((match, index) => ({ label: tidy(labels[index] ?? "") || (match[1] ?? ""), keys: keyOf(match) }));
 }
 
 function spokenOptions(text: string): MenuOption[] {
@@ -124,7 +143,7 @@ function spokenOptions(text: string): MenuOption[] {
 
 /** The options that a menu's words offer, once each. */
 export function optionsIn(prompt: string): MenuOption[] {
-  const text = prompt.toLowerCase().replace(/[?!;]/g, ".");
+  const text = prompt.toLowerCase().replace(/[?!;]/g, ".").replace(/["“”]/g, "").replace(RUN_ON, ".");
   const byKey = keyOptions(text).filter(({ label }) => label);
   const options = byKey.length > 0 ? byKey : spokenOptions(text);
   return options.filter(

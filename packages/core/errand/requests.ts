@@ -5,7 +5,7 @@ import { keywordsOf, mentions, spokenName } from "./facts.ts";
 export type Likeness = (queries: readonly string[], texts: readonly string[]) => Promise<number[]>;
 
 const ASK =
-  /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|(?<!\b(?:i|we|me|i'll|we'll|i can|i will|me just) )(?:provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state)|(?:i|we)(?:'ll| will|'d)? (?:also |just |still |first )*need|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
+  /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|(?<!\b(?:i|we|me|i'll|we'll|i can|i will|me just) )(?:provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state)|(?:i|we)(?:'ll| will|'d)? (?:also |just |still |first )*need|(?:i|we)(?:'ll| will) (?:meet|neat|knead)|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
 const NEGATED = /\b(?:never|not|don't|no need)(?: (?:ever|ask|you|need|have|to))* $/;
 const TAIL =
   / (?:please|for me|for us|to (?:get|verify|continue|proceed)|so (?:that|i|we)|followed by|then press|and (?:then )?press|using|starting|(?:that is |that's )?(?:on|for|of|associated with|linked to) (?:the|your|this|their) (?:\w+ )?(?:account|file|booking|reservation|policy|order)|on file|as well|too|handy|again|now|first$|for (?:security|verification)|you(?:'re| are)? )\b.*$/;

@@ -2,7 +2,7 @@ import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { stringify } from "yaml";
 import { type CallEvent, mentions } from "#core";
-import { type EmbeddedSpeech, loadAgent, Phone, placeCall, type Question } from "#runtime";
+import { type EmbeddedSpeech, followCall, loadAgent, Phone, placeCall, type Question, resumeCall } from "#runtime";
 import { type Customer, companyOf, customerOf, NUMBER } from "./company.ts";
 import { Dice } from "./dice.ts";
 import { OFFERED, type Plan } from "./plans.ts";
@@ -62,7 +62,12 @@ export async function callSeries({ folder, speech, learns, seed, plans, onResult
         facts: { [OFFERED]: customer.facts[OFFERED] },
       };
       const ask = async (question: Question) => answerOf(customer, question);
-      const { status, summary, calls } = await placeCall(phone, { ...task, maxCalls: 1 }, { ask });
+      const placed = await placeCall(phone, { ...task, maxCalls: 1 }, { ask });
+      // An owner who is asked for something that they do not have lets the call go ahead without it.
+      const isHeld = placed.calls.length === 0;
+      const { status, summary, calls } = isHeld
+        ? await followCall(phone, (await resumeCall(phone, placed.id)).id)
+        : placed;
       const callId = calls[0]?.callId;
       const log = callId ? await phone.store.log(callId) : undefined;
       // Only the right desk, once it has all its answers, asks this.
