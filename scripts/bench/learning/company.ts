@@ -104,9 +104,10 @@ export function companyOf(plan: Plan, { facts }: Customer, dice: Dice): z.input<
         person: [
           { ask: words.opener },
           ...plan.questions.map((question) => ({ ask: question.words, needs: question.facts.map(proofOf) })),
-          { ask: `Thank you. ${words.done} Is there anything else?` },
+          { ask: `Thank you. ${words.done} Is there anything else?`, words: { "to be sure": "assurance" } },
         ],
       },
+      assurance: { voice, person: [{ ask: "Yes, that is all done." }] },
       "wrong queue": queue("wrong desk"),
       "wrong desk": { voice, person: [{ ask: words.opener }, { ask: words.refusal }] },
     },
