@@ -4,6 +4,8 @@ import { type Api, type ApiOptions, type ServeOptions, type Service, serve, serv
 
 /** Orchestrators commonly kill a process 30 s after they ask it to stop. */
 const DRAIN_MS = 25_000;
+/** npm passes Ctrl-C on to a process that the terminal has already sent it to. */
+const ECHO_MS = 300;
 
 /** A person at a terminal gets the log as sentences. */
 const readable = {
@@ -21,7 +23,7 @@ export function interruption(): AbortSignal {
   const interrupted = new AbortController();
   const signals = ["SIGINT", "SIGTERM"];
   const stop = () => {
-    for (const name of signals) process.off(name, stop);
+    setTimeout(() => signals.map((name) => process.off(name, stop)), ECHO_MS).unref();
     interrupted.abort();
   };
   for (const name of signals) process.on(name, stop);
