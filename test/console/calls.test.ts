@@ -104,7 +104,7 @@ scenes:
   await page.getByRole("button", { name: "Call", exact: true }).click();
   await page.getByText("Ask about the <b>bill</b>").first().waitFor();
 
-  await page.getByRole("link", { name: "Live", exact: true }).click();
+  await page.getByRole("link", { name: "Live 1 question" }).click();
   await page.getByLabel("Account number").fill("44718203");
   await page.getByRole("button", { name: "Answer" }).click();
   await page.getByRole("table").getByRole("link").click();

@@ -118,7 +118,7 @@ browserTest("tools' results are laid out by their shape, and a call with no reco
 
   const page = await open(api, "calls/c1");
   const selection = page.getByRole("region", { name: "Selection" });
-  const pick = (name) => transcriptOf(page).getByText(name, { exact: true }).first().click();
+  const pick = (name) => transcriptOf(page).getByText(`${name}()`).first().click();
   await pick("rows");
   expect(await selection.getByRole("row").allInnerTexts()).toHaveLength(9);
   await selection.getByRole("button", { name: "Show more of 5,000 items" }).click();
@@ -128,8 +128,8 @@ browserTest("tools' results are laid out by their shape, and a call with no reco
   await pick("nothing");
   expect(await selection.locator("dd").allInnerTexts()).toEqual(["empty list", "empty text", "null"]);
   await pick("deep");
-  await selection.getByRole("button", { name: "Show 1 field" }).click();
-  await selection.getByText("bottom").waitFor();
+  await selection.getByRole("button", { name: "d: bottom" }).click();
+  await selection.getByRole("definition").getByText("bottom", { exact: true }).waitFor();
   await page.keyboard.press("ArrowDown");
   await selection.getByRole("alert").getByText("The database is down.").waitFor();
 

@@ -47,10 +47,10 @@ export function Delays({ delays, onPick }: { delays: readonly Delay[]; onPick(de
   const medianMs = percentile(delays.filter(({ waterfall }) => !waterfall.cutIn).map(lengthOf), 0.5);
   return (
     <figure className="waterfall">
-      <h3>
+      <h2>
         {delays.length > MAX_TURNS ? `The ${MAX_TURNS} slowest of ${delays.length} replies` : "Wait for each reply"}
         {medianMs !== undefined && <span className="muted"> median {duration(medianMs)}</span>}
-      </h3>
+      </h2>
       {slowest
         .sort((a, b) => a.fromMs - b.fromMs)
         .map((delay) => (

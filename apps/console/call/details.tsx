@@ -17,7 +17,7 @@ const GATE_NOTES = {
 
 function ToolDetails({ args, result, gate }: ItemOf<"tool">) {
   return (
-    <div className="pair">
+    <div className="pair fitted">
       <div>
         <h3>Arguments</h3>
         <Value of={args} />
@@ -112,7 +112,7 @@ function Whole({ story: { log, delays }, onPick }: Props) {
       <div className="pair">
         {delays.length > 0 && <Delays delays={delays} onPick={onPick} />}
         <div>
-          <h3>This call</h3>
+          <h2>This call</h2>
           <Value of={facts} />
           {start?.type === "call_start" && (
             <details>

@@ -114,7 +114,7 @@ export function flagsOf(entry: Entry): string[] {
       const { gate, result } = entry;
       if (gate) return [gate === "refused" ? "not run" : "not run again"];
       return among({
-        "no result": !result,
+        waiting: !result,
         failed: result?.status === "failed",
         "outcome unknown": result?.status === "unknown",
       });

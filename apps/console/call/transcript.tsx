@@ -1,6 +1,6 @@
 import "./transcript.css";
 import { memo, type ReactNode, useEffect, useMemo, useRef, useState } from "react";
-import { Badge, clockTime } from "../ui/index.ts";
+import { Badge, clockTime, gistOf } from "../ui/index.ts";
 import { type Entry, flagsOf, isDropped, nameOf, type Story, toneOf } from "./story.ts";
 
 const ROWS_PER_PAGE = 40;
@@ -16,8 +16,7 @@ export function rowsOf({ entries }: Story): Entry[] {
 
 function textOf(row: Entry): string {
   if (row.kind === "delay") return `${row.text} to the first word`;
-  const hasArgs = row.kind === "tool" && Object.keys(row.args ?? {}).length > 0;
-  return hasArgs ? `${row.text} ${JSON.stringify(row.args)}` : row.text;
+  return row.kind === "tool" ? `${row.text}(${gistOf(row.args, 100)})` : row.text;
 }
 
 interface PageProps {

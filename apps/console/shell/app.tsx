@@ -40,6 +40,7 @@ export function App() {
           {PAGES.map((each) => (
             <a key={each.path} href={hrefOf([each.path])} aria-current={each === page ? "page" : undefined}>
               {each.title}
+              {each.Alert && <each.Alert />}
             </a>
           ))}
         </nav>

@@ -28,7 +28,7 @@ function Task({ task, reload }: { task: TaskView; reload(): void }) {
       >
         {(status === "waiting" || status === "calling") && (
           <Action look="danger" confirm="Cancel this task, and end its call?" run={() => act("cancel")}>
-            Cancel
+            Cancel the task
           </Action>
         )}
       </Heading>

@@ -6,6 +6,8 @@ export interface Page {
   title: string;
   /** Its place in the navigation. */
   rank: number;
+  /** Stands beside its title on every page, for what cannot wait. */
+  Alert?(): ReactNode;
   /** `path` is the rest of the address. */
   View(props: { path: string[] }): ReactNode;
 }

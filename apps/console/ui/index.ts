@@ -6,5 +6,5 @@ export * from "./format.ts";
 export { useKeys } from "./keys.ts";
 export * from "./layout.tsx";
 export { AgentFilter, Filter, Paged } from "./lists.tsx";
-export { LongText, Value } from "./value.tsx";
+export { gistOf, LongText, Value } from "./value.tsx";
 export { useWidth } from "./width.ts";

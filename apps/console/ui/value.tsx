@@ -5,7 +5,7 @@ import { count } from "./format.ts";
 const FIRST_CHARACTERS = 400;
 const FIRST_ITEMS = 8;
 const MAX_COLUMNS = 8;
-/** What is nested deeper than this opens on request. */
+/** What is nested deeper than this, or in a table's cell, opens on request. */
 const OPEN_DEPTH = 3;
 
 type Fields = Record<string, unknown>;
@@ -13,6 +13,21 @@ type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const isShort = (value: unknown) => (typeof value !== "object" || value === null) && String(value).length <= 24;
+
+/** A value in one short line. */
+export function gistOf(value: unknown, length = 36): string {
+  const told = (part: unknown) => {
+    if (Array.isArray(part)) return part.every(isShort) ? `[${part.slice(0, length).join(", ")}]` : "[…]";
+    return isFields(part) ? "{…}" : String(part);
+  };
+  let line = told(value);
+  if (isFields(value))
+    line = Object.entries(value)
+      .map(([name, part]) => `${name}: ${told(part)}`)
+      .join(", ");
+  if (Array.isArray(value) && !value.every(isShort)) line = `${count(value.length)} item${value.length > 1 ? "s" : ""}`;
+  return line.length > length ? `${line.slice(0, length)}…` : line;
+}
 
 /** Shows the start of something long, and ten times as much at each request. */
 function useStart(length: number, first: number, unit: string): [number, ReactNode] {
@@ -66,7 +81,7 @@ function Items({ items, depth }: { items: readonly unknown[]; depth: number }) {
               <tr key={place}>
                 {columns.map((name) => (
                   <td key={name}>
-                    {isFields(item) && Object.hasOwn(item, name) && <Part value={item[name]} depth={depth + 1} />}
+                    {isFields(item) && Object.hasOwn(item, name) && <Part value={item[name]} depth={OPEN_DEPTH} />}
                   </td>
                 ))}
               </tr>
@@ -121,13 +136,11 @@ function Part({ value: given, depth }: { value: unknown; depth: number }) {
   if (value === "") return <i>empty text</i>;
   if (typeof value === "string") return <LongText text={value} />;
   if (typeof value !== "object" || value === null) return <code>{String(value)}</code>;
-  const size = Object.keys(value).length;
-  if (size === 0) return <i>{Array.isArray(value) ? "empty list" : "no fields"}</i>;
+  if (Object.keys(value).length === 0) return <i>{Array.isArray(value) ? "empty list" : "no fields"}</i>;
   if (depth >= OPEN_DEPTH && !isOpened) {
     return (
-      <button type="button" className="link" onClick={() => setOpened(true)}>
-        Show {count(size)} {Array.isArray(value) ? "item" : "field"}
-        {size > 1 && "s"}
+      <button type="button" className="link" aria-expanded={false} onClick={() => setOpened(true)}>
+        {gistOf(value)}
       </button>
     );
   }
