@@ -35,10 +35,12 @@ export function consoleLink({ url, token }: Api, page = ""): string {
   return `${url}/#/${page}${process.stdout.isTTY ? `?token=${encodeURIComponent(token)}` : ""}`;
 }
 
-interface Running {
+export interface Running {
   service: Service;
   api: Api;
   logger: Logger;
+  /** Aborts when the process is asked to stop. */
+  signal: AbortSignal;
 }
 
 function announce({ service, api, logger }: Running): void {
@@ -73,9 +75,8 @@ export async function runServer({ api: apiAddress, present, ...options }: RunOpt
   let api: Api | undefined;
   try {
     api = await serveApi(service, { ...apiAddress, dataDir: options.dataDir, logger });
-    const interrupted = once(interruption(), "abort");
-    await Promise.race([(present ?? announce)({ service, api, logger }), interrupted]);
-    await interrupted;
+    const signal = interruption();
+    await Promise.all([once(signal, "abort"), (present ?? announce)({ service, api, logger, signal })]);
     logger.info(`Stopping. Live calls have ${DRAIN_MS / 1000} s to finish.`);
   } finally {
     // A live call may still need an answer to its question.

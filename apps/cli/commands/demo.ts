@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createRequire } from "node:module";
 import { createServer } from "node:net";
 import { dirname, join } from "node:path";
-import { type Api, loadScenarios, type Speech, type Store, simulate } from "#runtime";
-import { consoleLink, runServer } from "#server";
+import { loadScenarios, type Speech, simulate } from "#runtime";
+import { consoleLink, type Running, runServer } from "#server";
 import { withSpeech } from "../speech.ts";
 import { harmless, paint } from "../terminal.ts";
 import { transcriptPrinter } from "../transcript.ts";
@@ -22,14 +22,15 @@ async function publicPort(): Promise<number> {
   );
 }
 
-async function playCall(speech: Speech, store: Store, api: Api): Promise<void> {
+async function playCall(speech: Speech, { service: { store }, api, signal }: Running): Promise<void> {
   const folder = example("clinic");
   console.log(`The console is at ${paint("cyan", consoleLink(api))}`);
   if (!process.stdout.isTTY) console.log(`Its token is in ${api.tokenSource}`);
   for (const scenario of await loadScenarios(folder, ["book"])) {
     console.log(paint("bold", `\n${scenario.name}. The caller is simulated, and both sides speak and listen.`));
-    const options = { speech, store, realTime: true, onEvent: transcriptPrinter() };
+    const options = { speech, store, signal, realTime: true, onEvent: transcriptPrinter() };
     const { log, failures, delaysMs } = await simulate(folder, scenario, options);
+    if (signal.aborted) return;
     for (const failure of failures) console.log(paint("red", harmless(failure)));
     if (failures.length > 0) process.exitCode = 1;
     const callId = log.find((event) => event.type === "call_start")?.callId;
@@ -44,7 +45,7 @@ export function run({ data }: { data: string }): Promise<void> {
   return withSpeech(async (speech) =>
     runServer({
       ...{ agents: AGENTS.map(example), host: HOST, port: await publicPort(), dataDir: data, speech },
-      present: ({ service, api }) => playCall(speech, service.store, api),
+      present: (running) => playCall(speech, running),
     }),
   );
 }
