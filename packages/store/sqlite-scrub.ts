@@ -34,10 +34,14 @@ async function wipePages(db: Db, first: number): Promise<void> {
  * moved out of. VACUUM would remove them, but holds the file for as long as it takes to copy, and stalls live calls.
  */
 export async function wipeUnusedSpace(db: Db): Promise<void> {
-  const { rows } = await sql<{ pages: number }>`select page_count as pages from pragma_page_count`.execute(db);
+  const { rows } = await sql<{ pages: number; maps: number }>`select page_count as pages, auto_vacuum as maps
+    from pragma_page_count, pragma_auto_vacuum`.execute(db);
   const pages = rows[0]?.pages ?? 0;
-  if (pages >= MAX_PAGES)
-    throw new Error("The rows are deleted, but in a file this large only VACUUM removes every trace.");
+  // With auto_vacuum a file has pointer maps, which look like a b-tree's pages.
+  if (pages >= MAX_PAGES || rows[0]?.maps)
+    throw new Error(
+      "The rows are deleted, but in a file this large, or with auto_vacuum, only VACUUM removes every trace.",
+    );
   // The first page holds only the schema.
   for (let first = 2; first <= pages; first += PAGES_AT_ONCE) {
     await db.transaction().execute((db) => wipePages(db, first));

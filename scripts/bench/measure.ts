@@ -57,8 +57,6 @@ export async function measureTurn(
   return score();
 }
 
-export { percentile };
-
 export function summarise(results: readonly TurnResult[]) {
   const delays = results.map(({ delayMs }) => delayMs);
   return {

@@ -1,6 +1,15 @@
 import { resolve } from "node:path";
 import { Command } from "commander";
-import { type CallEvent, type Clock, realClock, SAMPLES_PER_MS, tokensIn, usageOf, VirtualClock } from "#core";
+import {
+  type CallEvent,
+  type Clock,
+  percentile,
+  realClock,
+  SAMPLES_PER_MS,
+  tokensIn,
+  usageOf,
+  VirtualClock,
+} from "#core";
 import { EmbeddedSpeech, loadAgent, modelsDirOf } from "#runtime";
 import { FRAME_SAMPLES, framesOf, SimulatedCarrier, speechSpan } from "#simulator";
 import { Host } from "../../packages/runtime/host.ts";
@@ -8,7 +17,7 @@ import { Server } from "../../packages/runtime/server.ts";
 import type { Speech } from "../../packages/runtime/speech.ts";
 import { type RecordedTurn, readCalls } from "../recordings.ts";
 import { type Cue, deepThinker } from "./deep-thinker.ts";
-import { percentile, until, untilQuiet } from "./measure.ts";
+import { until, untilQuiet } from "./measure.ts";
 import { replyTokens } from "./replies.ts";
 
 const LONG_TURN_MS = 6000;

@@ -1,8 +1,7 @@
 import { join } from "node:path";
-import { VirtualClock } from "#core";
+import { percentile, VirtualClock } from "#core";
 import { type Speech, say } from "#runtime";
 import { DEFAULT_VOICE, VOICES } from "#voice";
-import { percentile } from "../bench/measure.ts";
 import { readClips } from "../clips.ts";
 import { readCalls } from "../recordings.ts";
 import { mapTurns } from "../training/turns-pauses.ts";

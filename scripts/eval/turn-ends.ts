@@ -1,7 +1,7 @@
 import { join } from "node:path";
+import { percentile } from "#core";
 import { DEFAULT_TURN_LIMITS, finalityOf, patienceMs, TURN_MODEL, type TurnModel, WINDOW_MS } from "#perception";
 import { hear, type Speech } from "#runtime";
-import { percentile } from "../bench/measure.ts";
 import { fitPause } from "../training/turns-fit.ts";
 import { callerTurns, mapTurns, type PausedTurn, pausesOf, type SpokenTurn } from "../training/turns-pauses.ts";
 import { type Evaluate, type Figure, share } from "./figure.ts";

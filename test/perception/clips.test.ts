@@ -45,9 +45,11 @@ test("digits with long pauses between them are recognised one by one", async () 
     latest = result;
   }, expect.unreachable);
   recognition.steer({ expected: { kind: "digits" }, vocabulary: [], recent: [] });
-  for (let index = 0; index < 3 * 35; index++)
+  for (let index = 0; index < 3 * 35; index++) {
     recognition.hear(new Float32Array(256), index % 35 < 10 ? "speech" : "silence");
-  await new Promise(setImmediate);
+    if (index % 35 === 14) recognition.settle();
+    await new Promise(setImmediate);
+  }
   expect(latest.text).toBe("1 2 3");
   expect(new Set(lengths).size).toBe(1);
 });

@@ -12,7 +12,7 @@ import {
   VOICE_WINDOW,
   windowsIn,
 } from "#core";
-import { comparableWords, DICTATED_WORDS } from "#language";
+import { comparableWords, DICTATED_WORDS, digitRuns } from "#language";
 import { WINDOW_MS } from "../activity.ts";
 import { joined } from "./overlap.ts";
 
@@ -69,6 +69,15 @@ function believed(transcript: Transcript, { speech }: Clip, { expected }: Contex
   return { ...transcript, valueConfidence: Math.min(valueConfidence, confidence) };
 }
 
+/** Other words need what follows them, and so do digits with a hyphen after them, which the model has made up. */
+function endsInDigit({ result, active }: Clip): boolean {
+  return (
+    result?.covers === active &&
+    /^[.,]?$/.test(result.text.slice(digitRuns(result.text).at(-1)?.end ?? 0)) &&
+    result.text !== ""
+  );
+}
+
 class ClipRecognition implements Recognition {
   #closed: Clip[] = [];
   /** Speech at the very start of a call or a file needs its lead-in too. */
@@ -94,7 +103,7 @@ class ClipRecognition implements Recognition {
     if (activity === "speech") clip.speech++;
 
     const pause = clip.windows.length - clip.active;
-    const first = this.#context.expected.kind === "digits" && clip.speech > 0 ? CLOSE_DIGITS : CLOSE;
+    const first = this.#context.expected.kind === "digits" && endsInDigit(clip) ? CLOSE_DIGITS : CLOSE;
     if (clip.active === 0) this.#restart(clip);
     else if (clip.windows.length >= MAX_CLIP) this.#split(clip);
     else if ([first, CLOSE_LONG].some((rule) => clip.active >= rule.after && pause >= rule.pause)) this.#close(clip);
