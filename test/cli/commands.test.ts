@@ -15,7 +15,7 @@ import { folderWith, markdown } from "../support/folders.ts";
 test("init writes an agent whose scenario passes, is saved in stereo, and fails once it is broken", async () => {
   const cwd = folderWith();
   expect((await sealine(cwd, ["init", "my agent"])).stdout).toContain("sealine simulate 'my agent'");
-  const passed = await sealine(cwd, ["simulate", "my agent", "--out", "call.wav", "--data", "data"]);
+  const passed = await sealine(cwd, ["simulate", "my agent", "book-table", "--out", "call.wav", "--data", "data"]);
   expect(passed).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(/agent +Your table is booked\..*1 of 1 passed/s),
@@ -36,7 +36,7 @@ test("init writes an agent whose scenario passes, is saved in stereo, and fails 
     stderr: expect.stringContaining("already exists"),
   });
   expect(readFileSync(skill, "utf8")).toBe(edited);
-  const failed = await sealine(cwd, ["simulate", "my agent", "--json"]);
+  const failed = await sealine(cwd, ["simulate", "my agent", "book-table", "--json"]);
   expect(failed.code).toBe(1);
   expect(failed.lines()).toMatchObject([{ passed: false, failures: [expect.stringContaining("book-table.yaml:10")] }]);
 });

@@ -27,6 +27,8 @@ interface Row {
 /** Titles and notes may stand above a header, within this many rows. */
 const OPENING_ROWS = 10;
 
+const PRICE_OR_TIME = /\p{Sc} ?\d|\d ?(?:\p{Sc}|[ap]\.?m\b|:\d\d)/iu;
+
 const filled = ({ cells }: Row) => cells.filter(Boolean).length;
 
 /** Unless one is marked, it is the first row that is full but for its corner, provided that it holds no figure. */
@@ -34,7 +36,9 @@ function headerOf(rows: readonly Row[]): Row | undefined {
   const opening = rows.slice(0, Math.min(OPENING_ROWS, rows.length - 1));
   const width = Math.max(2, ...rows.slice(0, OPENING_ROWS).map(filled));
   const full = opening.find((row) => filled(row) >= (row.cells[0] ? width : width - 1));
-  return opening.findLast(({ isHeader }) => isHeader) ?? (/\d/.test(full?.cells.join("") ?? "") ? undefined : full);
+  // Markdown makes a header of any first row, also of "Monday | 9 AM".
+  const marked = opening.findLast(({ isHeader, cells }) => isHeader && !PRICE_OR_TIME.test(cells.join(" ")));
+  return marked ?? (/\d/.test(full?.cells.join("") ?? "") ? undefined : full);
 }
 
 /** A row names its columns, since it will be found, and spoken, without the rest of its table. */
