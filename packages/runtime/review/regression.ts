@@ -29,7 +29,7 @@ function atMenu({ log, finding }: Case): { log: CallEvent[]; expect: ScenarioInp
   );
   const earlier = log.slice(0, at).flatMap((event) => (event.type === "choice" && event.keys) || []);
   const end = { type: "call_end", outcome: "caller_left", atMs: (log[at]?.atMs ?? 0) + SILENCE_MS } as const;
-  return { log: [...log.slice(0, at + 1), end], expect: { keys: [...earlier, "the right key"] } };
+  return { log: [...log.slice(0, at + 1), end], expect: { keys: [...earlier, "FILL IN"] } };
 }
 
 /** The caller goes on after their own pause, whether or not the agent has begun. */
