@@ -37,6 +37,7 @@ export class Redactor {
   readonly #details: Detail[];
   readonly #kept: RegExp;
   readonly #labels: boolean;
+  readonly #noted = new Set<string>();
   readonly #redacted = new Map<string, string>();
 
   constructor({
@@ -55,6 +56,10 @@ export class Redactor {
 
   /** `expected` is what the words answer, which shows that "Taylor" alone is a name. */
   noteSpeech(text: string, expected = OPEN): void {
+    // A log repeats most texts several times.
+    const key = `${expected.kind} ${expected.past} ${text}`;
+    if (this.#noted.has(key)) return;
+    this.#noted.add(key);
     const open = this.#withoutKept(text);
     for (const detail of this.#details) detail.noteSpeech(this.#readBy(detail, open), expected);
   }

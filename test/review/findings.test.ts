@@ -107,10 +107,26 @@ test("a caller who breaks in is no talk-over", async () => {
 test.each([
   ["We are open. Anything else?", "reached"],
   ["Which branch do you mean?", "missed"],
+  ["Sorry, I don't know. Anything else?", "missed"],
 ])("a caller who hangs up after %j has %s the goal", async (say, ending) => {
   const { call } = await converse({ script: [{ say }] }, "are you open?");
   call.closed();
   expect(endingOf(call.log)).toBe(ending);
+});
+
+test("a failed tool loses the call, unless it then works", async () => {
+  const after = async (...afterFailure) => {
+    let runs = 0;
+    const run = () => (runs++ === 0 ? Promise.reject(new Error("Down.")) : "done");
+    const script = [
+      { afterTool: "pay", say: "That is that." },
+      { when: "goodbye", say: "Goodbye.", call: { name: "end_call" } },
+      { call: { name: "pay" } },
+    ];
+    return endingOf((await converse({ script, tools: { pay: { run } } }, "pay it.", ...afterFailure)).call.log);
+  };
+  expect(await after("no, goodbye.")).toBe("missed");
+  expect(await after("try it once more.", "no, goodbye.")).toBe("reached");
 });
 
 describe("an errand", () => {

@@ -25,8 +25,8 @@ function OfAgent({ found, isOnly }: { found: Diagnoses; isOnly: boolean }) {
         figures={{ "Calls read": count(calls), "With a fault": percent(faultyCalls / calls), Causes: count(causes) }}
       />
       {diagnoses.length === 0 && <Empty title="No faults in these calls" />}
-      {diagnoses.map((diagnosis, rank) => (
-        <Cause key={diagnosis.id} diagnosis={diagnosis} most={diagnoses[0]?.calls ?? 1} isOpen={isOnly && rank === 0} />
+      {diagnoses.map((diagnosis) => (
+        <Cause key={diagnosis.id} diagnosis={diagnosis} most={diagnoses[0]?.calls ?? 1} isOpen={diagnoses.length === 1} />
       ))}
     </section>
   );

@@ -1,8 +1,8 @@
 import type { CallEvent, Embedder, Procedure } from "#core";
 import type { Cause, Finding } from "./findings/finding.ts";
-import { endingOf } from "./findings/goals.ts";
+import { endingOf } from "./findings/ending.ts";
 import { findingsOf } from "./findings/index.ts";
-import { redactorOf } from "./redaction.ts";
+import { unhurriedRedactorOf } from "./redaction.ts";
 import { gistOf, subjectOf } from "./subjects.ts";
 
 /** A group from an earlier run, with what a person has said about it since. */
@@ -107,7 +107,7 @@ export class Grouping {
     const isFull = entries.length >= MAX_GROUPS_OF_CAUSE;
     const named = (subject: string) => entries.find(({ group }) => group.subject === subject)?.group;
     if (isFull) return named(text) ?? named(OTHERS) ?? this.#open({ cause, subject: OTHERS });
-    const subject = isName ? text : gistOf(text, redactorOf(log, { labels: true }));
+    const subject = isName ? text : gistOf(text, await unhurriedRedactorOf(log, { labels: true }));
     return named(subject) ?? this.#open({ cause, subject });
   }
 

@@ -1,5 +1,8 @@
+import { setImmediate as breathe } from "node:timers/promises";
 import { type CallEvent, ERRAND_TOOL, type Json } from "#core";
 import { type Expectation, Redactor, type RedactorOptions, valueAt } from "#language";
+
+const EVENTS_PER_SLICE = 40;
 
 /** The log with each thought whole in its first piece, since a name or a number may lie across two. */
 function withWholeThoughts(log: readonly CallEvent[]): CallEvent[] {
@@ -15,11 +18,10 @@ function withWholeThoughts(log: readonly CallEvent[]): CallEvent[] {
   });
 }
 
-/** A redactor that knows all the personal details in one call. */
-export function redactorOf(
-  log: readonly CallEvent[],
-  options: Pick<RedactorOptions, "labels" | "keep"> = {},
-): Redactor {
+type Options = Pick<RedactorOptions, "labels" | "keep">;
+
+/** A redactor that knows how the call began, and a function that tells it of each later event. */
+function readerOf(log: readonly CallEvent[], options: Options) {
   const call = log.find((event) => event.type === "call_start");
   const ownTerms =
     call?.brought && !call.errand ? call.vocabulary.filter((term) => !call.brought?.vocabulary.includes(term)) : [];
@@ -31,6 +33,7 @@ export function redactorOf(
     today: call?.startedAt.slice(0, 10),
   });
   redactor.noteData({ phone: [call?.from, call?.to], vars: call?.vars, errand: call?.errand });
+  redactor.noteData({ name: call?.brought?.vocabulary });
   // Whatever the owner calls them, these are about the owner.
   redactor.noteData({
     id: [call?.errand?.facts, call?.errand?.notes.references].flatMap((each) => Object.values(each ?? {})),
@@ -38,7 +41,7 @@ export function redactorOf(
 
   let expected: Expectation | undefined;
   const askedFor = new Map<number, string>();
-  for (const event of withWholeThoughts(log)) {
+  const read = (event: CallEvent) => {
     switch (event.type) {
       case "listen":
         expected = event.expected;
@@ -49,7 +52,7 @@ export function redactorOf(
         break;
       // A model reads words that recognition later revises.
       case "generation_start":
-        redactor.noteSpeech(event.pending, expected);
+        redactor.noteSpeech(event.said.text, expected);
         break;
       case "speak_end":
       case "thought":
@@ -71,7 +74,28 @@ export function redactorOf(
         break;
       default:
     }
-  }
+  };
+  return { redactor, read };
+}
+
+/** A redactor that knows all the personal details in one call. */
+export function redactorOf(log: readonly CallEvent[], options: Options = {}): Redactor {
+  const { redactor, read } = readerOf(log, options);
+  withWholeThoughts(log).forEach(read);
+  return redactor;
+}
+
+/** A long call takes a second to read, which a server's live calls cannot wait for. */
+async function inSlices<Result>(log: readonly CallEvent[], work: (event: CallEvent) => Result): Promise<Result[]> {
+  const results: Result[] = [];
+  for (const event of withWholeThoughts(log)) if (results.push(work(event)) % EVENTS_PER_SLICE === 0) await breathe();
+  return results;
+}
+
+/** The same as `redactorOf`, without holding up the event loop. */
+export async function unhurriedRedactorOf(log: readonly CallEvent[], options: Options = {}): Promise<Redactor> {
+  const { redactor, read } = readerOf(log, options);
+  await inSlices(log, read);
   return redactor;
 }
 
@@ -83,7 +107,7 @@ const FIXED = new Set(
 );
 
 /** The log with a stand-in for each personal detail. Every event keeps its place. */
-export function redactedLog(log: readonly CallEvent[], redactor = redactorOf(log)): CallEvent[] {
+export function redactedLog(log: readonly CallEvent[], redactor: Redactor): Promise<CallEvent[]> {
   const redact = (key: string, value: Json): Json => {
     if (key === "messages" && Array.isArray(value))
       return value.map((message) => ({
@@ -92,7 +116,8 @@ export function redactedLog(log: readonly CallEvent[], redactor = redactorOf(log
       }));
     return FIXED.has(key) || typeof value === "number" ? value : redactor.data(value);
   };
-  return withWholeThoughts(log).map(
+  return inSlices(
+    log,
     (event) => Object.fromEntries(Object.entries(event).map(([key, value]) => [key, redact(key, value)])) as CallEvent,
   );
 }

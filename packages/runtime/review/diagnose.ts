@@ -10,7 +10,7 @@ import {
   Grouping,
   type OnProgress,
   redactedLog,
-  redactorOf,
+  unhurriedRedactorOf,
   type Sighting,
   SYMPTOM_OF,
   storedLogs,
@@ -50,8 +50,8 @@ async function caseOf(store: Store, { cause }: Group, sighting: Sighting) {
   const finding = findingsOf(original).find((each) => each.index === sighting.index && each.cause === cause);
   // The call may have been deleted meanwhile.
   if (!finding) return [];
-  const redactor = redactorOf(original);
-  const log = upTo(redactedLog(original, redactor), finding);
+  const redactor = await unhurriedRedactorOf(original);
+  const log = await redactedLog(upTo(original, finding), redactor);
   const lines = historyOf(log).entries.flatMap((entry) => {
     if (entry.role === "tool") return { role: entry.role, text: `${entry.name} ${JSON.stringify(entry.args)}` };
     if (entry.role === "caller") return { role: entry.role, text: entry.text || `(keys) ${entry.keys}` };
