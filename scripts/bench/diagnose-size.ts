@@ -18,7 +18,7 @@ const speech = new EmbeddedSpeech();
 const store = await Store.open(dataDir);
 const unknown = join(dataDir, "unknown.yaml");
 writeFileSync(unknown, "exactWords: true\nsteps: [{ say: Zebras. }]");
-for (const scenario of await loadScenarios(FOLDER, [unknown, join(FOLDER, "scenarios")]))
+for (const scenario of await loadScenarios(FOLDER, [unknown, "book", "change-of-mind", "move-and-cancel"]))
   await simulate(FOLDER, scenario, { speech, store, env: {} });
 
 const originals = await store.db.selectFrom("calls").selectAll().execute();

@@ -26,7 +26,12 @@ function OfAgent({ found, isOnly }: { found: Diagnoses; isOnly: boolean }) {
       />
       {diagnoses.length === 0 && <Empty title="No faults in these calls" />}
       {diagnoses.map((diagnosis) => (
-        <Cause key={diagnosis.id} diagnosis={diagnosis} most={diagnoses[0]?.calls ?? 1} isOpen={diagnoses.length === 1} />
+        <Cause
+          key={diagnosis.id}
+          diagnosis={diagnosis}
+          most={diagnoses[0]?.calls ?? 1}
+          isOpen={diagnoses.length === 1}
+        />
       ))}
     </section>
   );

@@ -1,6 +1,6 @@
 import type { CallEvent, Embedder, Procedure } from "#core";
-import type { Cause, Finding } from "./findings/finding.ts";
 import { endingOf } from "./findings/ending.ts";
+import type { Cause, Finding } from "./findings/finding.ts";
 import { findingsOf } from "./findings/index.ts";
 import { unhurriedRedactorOf } from "./redaction.ts";
 import { gistOf, subjectOf } from "./subjects.ts";

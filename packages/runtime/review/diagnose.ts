@@ -10,10 +10,10 @@ import {
   Grouping,
   type OnProgress,
   redactedLog,
-  unhurriedRedactorOf,
   type Sighting,
   SYMPTOM_OF,
   storedLogs,
+  unhurriedRedactorOf,
 } from "#learning";
 import type { Store } from "#store";
 import { adviceFor } from "./advice.ts";

@@ -13,7 +13,9 @@ function endsInFailure(replies: readonly Reply[], log: readonly CallEvent[]): bo
   const servedAt = log.findLastIndex((event) => event.type === "tool_result" && event.result.status === "ok");
   return (
     missesIn(replies, log).some(({ index }) => index >= askedAt) ||
-    errorsIn(replies, log).some(({ index, cause }) => cause !== "failing_service" && index >= askedAt && index > servedAt)
+    errorsIn(replies, log).some(
+      ({ index, cause }) => cause !== "failing_service" && index >= askedAt && index > servedAt,
+    )
   );
 }
 

@@ -1,8 +1,8 @@
 import type { CallEvent } from "#core";
 import { deadAirIn } from "./dead-air.ts";
+import { missedErrandIn } from "./errands.ts";
 import { errorsIn } from "./errors.ts";
 import type { Finding } from "./finding.ts";
-import { missedErrandIn } from "./errands.ts";
 import { loopsIn } from "./loops.ts";
 import { missesIn } from "./misses.ts";
 import { repliesOf } from "./replies.ts";

@@ -1,7 +1,7 @@
-import { isDeepStrictEqual } from "node:util";
 import { describeParameters } from "#agent";
 import type { CallEvent, Json, ToolDescription } from "#core";
 import { SECRET_PLACEHOLDER, valueAt } from "#language";
+import { hasArgs } from "#simulator";
 import type { ModelCall, Round } from "./rounds.ts";
 
 export const TOOL_REWARDS = {
@@ -62,12 +62,9 @@ function againstReference({ name, args }: ModelCall, reference: Reference): Grad
   const grades = reference
     .filter((each) => each.name === name && each.times > 0)
     .map((expected) => {
-      const pairs = Object.entries(expected.args).map(([key, value]) => [valueAt(args, key), value]);
-      if (pairs.some(([given]) => given === undefined)) return "wrong_parameter";
-      // YAML cannot tell the digits 94110 from the number.
-      const fits = ([given, value]: unknown[]) =>
-        hasSecret(given) || isDeepStrictEqual(given, value) || given === String(value);
-      return pairs.every(fits) ? undefined : "wrong_value";
+      const open = Object.entries(expected.args).filter(([key]) => !hasSecret(valueAt(args, key)));
+      if (open.some(([key]) => valueAt(args, key) === undefined)) return "wrong_parameter";
+      return hasArgs(args, Object.fromEntries(open)) ? undefined : "wrong_value";
     });
   return grades.includes(undefined) ? undefined : grades[0];
 }
