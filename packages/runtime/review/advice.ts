@@ -140,7 +140,7 @@ const ADVICE: Record<Cause, (found: Case) => Advice | Promise<Advice>> = {
     };
   },
   failing_service: ({ agent, group: { subject } }) => ({
-    title: `The ${subject} fails in calls`,
+    title: `A service fails in calls: ${subject}`,
     file: settingsOf(agent),
     advice:
       "`sealine doctor` checks each service. Give a `model` a `fallback`. The scenario fails only while the service does.",

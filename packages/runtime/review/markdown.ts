@@ -33,7 +33,7 @@ export function workItemText(
 ): string {
   const days = [...new Set([dayOf(firstAt), dayOf(sightings[0]?.startedAt)])];
   const parts = [
-    `---\n${stringify({ cause, subject: oneLine(subject) }, { lineWidth: 0, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" })}---`,
+    `---\n${stringify({ cause, subject }, { lineWidth: 0, defaultStringType: "QUOTE_DOUBLE", defaultKeyType: "PLAIN" })}---`,
     `# ${escaped(title)}`,
     `${SYMPTOMS[symptom]} in ${calls} of ${callsRead} calls, ${days.length > 1 ? "from" : "on"} ${days.join(" to ")}. ${lostCalls || "None"} of them missed the goal.`,
     "## Likely fix",

@@ -71,7 +71,9 @@ export function regressionOf(found: Case, name: string): Pick<Diagnosis, "scenar
         ],
     expect: rest.errand && overall,
     tools: tools.length > 0 ? Object.fromEntries(tools) : undefined,
-    model: KEEPS_MODEL.includes(cause) ? model : undefined,
+    // The logged replies look for what the tool answered before it was fixed.
+    model: KEEPS_MODEL.includes(cause) ? model?.concat(real ? { afterTool: real, say: "Done." } : []) : undefined,
   };
-  return { scenario: scenarioText(scenario), changesState: changing.find((tool) => tool === real) };
+  const isChange = found.log.some((event) => event.type === "tool_start" && event.name === real && !event.readOnly);
+  return { scenario: scenarioText(scenario), changesState: isChange ? real : undefined };
 }
