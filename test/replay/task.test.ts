@@ -27,7 +27,7 @@ const CHECKS = { intent: "orderChecks", "home address": "017 Elm Street, Salem, 
 const checks = (address) => ["order_checks", { address }];
 const BILL = { tool: "pay_bill", "company name": "Acme", "company address": "1 Elm St.", cost: "$1,200.50" };
 const bill = (company, address, amount = 1200.5) => ["pay_bill", { company, address, amount }];
-const RESET = { skill: "reset-password", phone: "(415) 555-0123" };
+const RESET = { skill: "reset-password", phone: "(415) 555-0123", amount: null, note: "" };
 
 test.each([
   [MOVE, move(79)],

@@ -22,7 +22,9 @@ test.each(examples.flat())(
   async (_, folder, scenario) => {
     const { failures, log } = await simulate(folder, scenario, { speech, env: {} });
     expect(failures).toEqual([]);
-    expect(findingsOf(log)).toEqual([]);
+    // This one asks on purpose what no document answers.
+    const causes = scenario.file.endsWith("clinic/scenarios/questions.yaml") ? ["missing_answer"] : [];
+    expect(findingsOf(log).map(({ cause }) => cause)).toEqual(causes);
   },
   600_000,
 );

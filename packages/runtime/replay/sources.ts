@@ -19,7 +19,7 @@ const span = z
 
 const sidecarSchema = scenarioSchema.pick({ now: true, from: true, vars: true, tools: true, expect: true }).extend({
   task: taskSchema.optional(),
-  channel: z.int().min(0).optional(),
+  channel: z.coerce.number().int().min(0).optional(),
   farSide: z.union([z.enum(["first", "second"]), z.array(span)]).optional(),
 });
 
@@ -29,9 +29,11 @@ export type Sidecar = Located<z.infer<typeof sidecarSchema>>;
 /** A JSON file is often another program's, so keys that mean nothing here are passed over. */
 export async function sidecarOf(recording: string): Promise<Sidecar | undefined> {
   const stem = recording.replace(/\.[^./\\]*$/, "");
-  const file = [".yaml", ".yml", ".json"].map((ending) => stem + ending).find(existsSync);
+  const file = [".yaml", ".yml", ".json"]
+    .flatMap((ending) => [stem + ending, stem + ending.toUpperCase()])
+    .find(existsSync);
   if (!file) return undefined;
-  return readYaml(file, file.endsWith(".json") ? z.object(sidecarSchema.shape) : sidecarSchema);
+  return readYaml(file, /json$/i.test(file) ? z.object(sidecarSchema.shape) : sidecarSchema);
 }
 
 /** Each path is an audio file, or a folder of them. */

@@ -9,10 +9,16 @@ import { checkDetails, type Details, nameWords } from "./details.ts";
 /** The key that names the errand, as it is found in call centres' exports and in data sets. */
 const ERRAND_KEY = /^(?:(?:task|errand|call)[ _-]?)?type$|^(?:errand|intent|tool|skill)$/i;
 
+/** An export with the same columns for every errand leaves most of them empty. */
+function withoutBlanks(given: unknown): unknown {
+  if (typeof given !== "object" || given === null || Array.isArray(given)) return given;
+  return Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null && value !== ""));
+}
+
 /** What the caller wanted: an errand's name, alone or with its right details. */
 export const taskSchema = z
   .preprocess(
-    (given) => (typeof given === "string" ? { errand: given } : given),
+    (given) => (typeof given === "string" ? { errand: given } : withoutBlanks(given)),
     z.record(z.string(), z.union([z.number(), z.boolean(), field.text])),
   )
   .refine(
