@@ -48,7 +48,7 @@ browserTest(
 
     const [download] = await Promise.all([
       page.waitForEvent("download"),
-      page.getByRole("button", { name: "Download" }).click(),
+      page.getByRole("button", { name: "Save" }).click(),
     ]);
     expect(readFileSync(await download.path(), "utf8")).toContain("neverFinds");
     await page.getByRole("button", { name: "Close" }).click();

@@ -19,7 +19,9 @@ function print({ title, calls, lostCalls, fix, workItem, state }: SavedDiagnosis
   console.log(
     `${paint("red", bar)} ${count}  ${paint("bold", harmless(title))}${lostCalls > 0 ? `, ${lostCalls} lost` : ""}`,
   );
-  console.log(paint("gray", harmless(`${indent}Change ${fix.file}. See ${workItem}${STATES[state]}`)));
+  console.log(
+    paint("gray", harmless(`${indent}${fix.file ? `Change ${fix.file}. ` : ""}See ${workItem}${STATES[state]}`)),
+  );
 }
 
 export async function run(folder: string, { json, data, call, out, ...options }: Options): Promise<void> {

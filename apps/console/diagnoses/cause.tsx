@@ -30,7 +30,7 @@ function Example({ what, lines, ...sighting }: Diagnosis["examples"][number]) {
         {lines.map(({ role, text }, at) => (
           // biome-ignore lint/suspicious/noArrayIndexKey: a transcript's lines have only their order
           <Fragment key={at}>
-            <dt data-tone={role}>{inWords(role)}</dt>
+            <dt data-tone={role === "far end" ? "caller" : role}>{inWords(role)}</dt>
             <dd>{text}</dd>
           </Fragment>
         ))}
@@ -41,7 +41,7 @@ function Example({ what, lines, ...sighting }: Diagnosis["examples"][number]) {
 
 function Scenario({ id, scenario, changesState }: Diagnosis) {
   const [isShown, setShown] = useState(false);
-  const download = <Action run={() => save(new Blob([scenario]), `${id}.yaml`)}>Download</Action>;
+  const download = <Action run={() => save(new Blob([scenario]), `${id}.yaml`)}>Save</Action>;
   return (
     <div>
       <button type="button" onClick={() => setShown(true)}>
@@ -80,7 +80,11 @@ export function Cause({ diagnosis, most, isOpen }: { diagnosis: Diagnosis; most:
       <div className="stack">
         <h4>Likely fix</h4>
         <p>
-          Change <code>{fix.file}</code>.{" "}
+          {fix.file && (
+            <>
+              Change <code>{fix.file}</code>.{" "}
+            </>
+          )}
           {/* biome-ignore lint/suspicious/noArrayIndexKey: the parts of a sentence have only their order */}
           {fix.advice.split("`").map((part, at) => (at % 2 === 1 ? <code key={at}>{part}</code> : part))}
         </p>

@@ -18,19 +18,26 @@ const LIMITS = ["100", "1000", "10000"];
 
 function OfAgent({ found, isOnly }: { found: Diagnoses; isOnly: boolean }) {
   const { agent, calls, faultyCalls, causes, diagnoses } = found;
+  const share = percent(faultyCalls / calls);
   return (
     <section className="stack" aria-label={agent}>
-      {!isOnly && <h2>{agent}</h2>}
-      <Stats
-        figures={{ "Calls read": count(calls), "With a fault": percent(faultyCalls / calls), Causes: count(causes) }}
-      />
-      {diagnoses.length === 0 && <Empty title="No faults in these calls" />}
+      {isOnly ? (
+        <Stats figures={{ "Calls read": count(calls), "With a fault": share, Causes: count(causes) }} />
+      ) : (
+        <h2>
+          {agent}{" "}
+          <span className="muted">
+            {count(calls)} read, {faultyCalls > 0 ? `${share} with a fault` : "no faults"}
+          </span>
+        </h2>
+      )}
+      {isOnly && diagnoses.length === 0 && <Empty title="No faults in these calls" />}
       {diagnoses.map((diagnosis) => (
         <Cause
           key={diagnosis.id}
           diagnosis={diagnosis}
           most={diagnoses[0]?.calls ?? 1}
-          isOpen={diagnoses.length === 1}
+          isOpen={isOnly && diagnoses.length === 1}
         />
       ))}
     </section>

@@ -17,7 +17,8 @@ export interface Case {
 /** Only the title may hold a caller's words. The advice is Markdown. */
 interface Advice {
   title: string;
-  file: string;
+  /** Absent if it is the tasks that must change. */
+  file?: string;
   advice: string;
 }
 
@@ -157,13 +158,11 @@ const ADVICE: Record<Cause, (found: Case) => Advice | Promise<Advice>> = {
   }),
   missing_fact: ({ group }) => ({
     title: `Errands stop for lack of a fact: ${group.subject}`,
-    file: "the tasks' facts",
     advice:
       "Give this fact to such tasks, in `--facts` or a column of the list. Add a made-up one under `errand.facts` in the scenario.",
   }),
   failed_errand: ({ group }) => ({
     title: `Errands fail: ${group.subject}`,
-    file: "the tasks' goal or limits",
     advice:
       "See below what the company would not do. Change the `goal` or the `limits` of such tasks. Do the same in the scenario, and end its steps with the company's agreement.",
   }),

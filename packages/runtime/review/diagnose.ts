@@ -31,6 +31,8 @@ export interface DiagnoseOptions extends Omit<CallFilter, "agent"> {
   onProgress?: OnProgress;
 }
 
+type Line = Diagnosis["examples"][number]["lines"][number];
+
 const EXAMPLES = 3;
 const EXAMPLE_LINES = 4;
 const MAX_LINE_CHARACTERS = 300;
@@ -52,9 +54,10 @@ async function caseOf(store: Store, { cause }: Group, sighting: Sighting) {
   if (!finding) return [];
   const redactor = await unhurriedRedactorOf(original);
   const log = await redactedLog(upTo(original, finding), redactor);
-  const lines = historyOf(log).entries.flatMap((entry) => {
+  const farSide = log.some((event) => event.type === "call_start" && event.errand) ? "far end" : "caller";
+  const lines = historyOf(log).entries.flatMap((entry): Line | [] => {
     if (entry.role === "tool") return { role: entry.role, text: `${entry.name} ${JSON.stringify(entry.args)}` };
-    if (entry.role === "caller") return { role: entry.role, text: entry.text || `(keys) ${entry.keys}` };
+    if (entry.role === "caller") return { role: farSide, text: entry.text || `(keys) ${entry.keys}` };
     return entry.role === "agent" ? { role: entry.role, text: entry.text } : [];
   });
   const { callId, startedAt, atMs } = sighting;

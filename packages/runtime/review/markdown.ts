@@ -22,7 +22,7 @@ const dayOf = (iso: string | undefined) => iso?.slice(0, 10);
 
 function exampleText({ callId, startedAt, atMs, what, lines }: Diagnosis["examples"][number]): string {
   // Indented code has no fence for a caller's words to close.
-  const transcript = lines.map(({ role, text }) => `    ${role.padEnd(6)}  ${oneLine(text)}`);
+  const transcript = lines.map(({ role, text }) => `    ${role.padEnd(7)}  ${oneLine(text)}`);
   const heading = `Call ${escaped(callId)} of ${dayOf(startedAt)}, at ${Math.round(atMs / 1000)} s: ${escaped(what)}`;
   return [heading, transcript.join("\n")].filter(Boolean).join("\n\n");
 }
@@ -37,7 +37,7 @@ export function workItemText(
     `# ${escaped(title)}`,
     `${SYMPTOMS[symptom]} in ${calls} of ${callsRead} calls, ${days.length > 1 ? "from" : "on"} ${days.join(" to ")}. ${lostCalls || "None"} of them missed the goal.`,
     "## Likely fix",
-    `Change ${escaped(portable(fix.file))}. ${fix.advice}`,
+    fix.file ? `Change ${escaped(portable(fix.file))}. ${fix.advice}` : fix.advice,
     "## Scenario",
     "This fails until the fault is fixed:",
     `    sealine simulate ${argument(agentFolder)} ${argument(scenarioFile)}`,

@@ -9,7 +9,7 @@ const sighting = z.object({
 
 const example = sighting.extend({
   what: z.string(),
-  lines: z.array(z.object({ role: z.enum(["caller", "agent", "tool"]), text: z.string() })),
+  lines: z.array(z.object({ role: z.enum(["caller", "far end", "agent", "tool"]), text: z.string() })),
 });
 
 export const diagnosisView = z.object({
@@ -21,7 +21,7 @@ export const diagnosisView = z.object({
   calls: z.int(),
   lostCalls: z.int().describe("Those that did not reach their goal."),
   firstAt: z.string(),
-  fix: z.object({ file: z.string(), advice: z.string() }),
+  fix: z.object({ file: z.string().optional(), advice: z.string() }),
   examples: z.array(example).describe("With stand-ins for personal details."),
   sightings: z.array(sighting).describe("The latest calls."),
   scenario: z.string().describe("YAML. It fails until the fault is fixed."),
