@@ -58,7 +58,8 @@ test("a page's stream opens once, from its own origin, and is a line with marks,
   socket.on("message", (data) => events.add(JSON.parse(data).event));
   await once(socket, "open");
   expect((await once(socketAt(stream), "close"))[0]).toBe(1008);
-  socket.send('{"event":"start"}');
+  const mediaFormat = { encoding: "audio/x-mulaw", sampleRate: 8000, channels: 1 };
+  socket.send(JSON.stringify({ event: "start", start: { callSid: callId, streamSid: callId, mediaFormat } }));
   await expect.poll(() => [...events], SLOW).toEqual(["media", "mark"]);
   for (const digit of "42#") socket.send(JSON.stringify({ event: "dtmf", dtmf: { digit } }));
   await expect.poll(() => [...events], SLOW).toEqual(["media", "mark", "clear"]);

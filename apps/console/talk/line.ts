@@ -4,6 +4,7 @@ import handsetUrl from "./handset.ts?worker&url";
 
 /** What a WebSocket closes with when either side simply hangs up. */
 const NO_STATUS = 1005;
+const MEDIA_FORMAT = { encoding: "audio/x-mulaw", sampleRate: 8000, channels: 1 };
 
 const MICROPHONE_PROBLEMS: Record<string, string> = {
   NotAllowedError: "This page may not use the microphone. Allow it in the browser's settings for this site.",
@@ -66,7 +67,7 @@ export async function dial({ agent, record, signal, onLevels, onEnd }: Dialling)
       socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify({ event, ...fields }));
     // A mark has been heard only once it has left the loudspeaker.
     const mark = (name: string) => setTimeout(() => send("mark", { mark: { name } }), context.outputLatency * 1000);
-    socket.onopen = () => send("start");
+    socket.onopen = () => send("start", { start: { callSid: callId, streamSid: callId, mediaFormat: MEDIA_FORMAT } });
     socket.onmessage = ({ data }) => handset.port.postMessage(toHandset(data));
     socket.onclose = ({ code, reason }) => {
       release();

@@ -19,7 +19,10 @@ export const talkRoutes: Routes = (app, parts, done) => {
         summary: "Call an agent with no carrier, as the console does",
         body: z.strictObject({ agent: agentName, record: z.boolean().default(false) }),
         response: responses({
-          201: z.object({ callId: z.string(), stream: z.string().describe("A WebSocket's path. It opens once.") }),
+          201: z.object({
+            callId: z.string(),
+            stream: z.string().describe("The path of a WebSocket that opens once, with Twilio's frames."),
+          }),
         }),
       },
     },
