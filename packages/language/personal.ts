@@ -27,6 +27,12 @@ const OPEN: Expectation = { kind: "open" };
 const blank = (text: string) => "xa".repeat(text.length).slice(0, text.length);
 const keyWords = (key: string) => plainWords(key.replace(/(?<=\p{Ll})(?=\p{Lu})/gu, " "));
 
+/** `spans` are in order. */
+function replaced(text: string, spans: readonly Span[], write: (span: Span) => string): string {
+  const pieces = spans.map((span, at) => text.slice(spans[at - 1]?.end, span.start) + write(span));
+  return pieces.join("") + text.slice(spans.at(-1)?.end);
+}
+
 /**
  * Replaces one call's names, phone and account numbers, addresses, emails and dates of birth, each with the same
  * stand-in wherever it stands. Tell it of all the call's speech and data first.
@@ -106,18 +112,19 @@ export class Redactor {
   }
 
   #redact(text: string): string {
-    const taken: Span[] = [];
-    let open = this.#withoutKept(text);
+    const spans: Span[] = [];
+    const taken = new Uint8Array(text.length);
+    const open = this.#withoutKept(text);
     for (const detail of this.#details) {
-      for (const { start, end, standIn } of detail.spansIn(this.#readBy(detail, open))) {
-        if (taken.some((span) => span.start < end && start < span.end)) continue;
-        taken.push({ start, end, standIn: this.#labels ? `[${detail.label}]` : standIn });
-        open = open.slice(0, start) + blank(open.slice(start, end)) + open.slice(end);
+      const rest = replaced(open, spans, ({ start, end }) => blank(open.slice(start, end)));
+      for (const { start, end, standIn } of detail.spansIn(this.#readBy(detail, rest))) {
+        if (taken.subarray(start, end).includes(1)) continue;
+        taken.fill(1, start, end);
+        spans.push({ start, end, standIn: this.#labels ? `[${detail.label}]` : standIn });
       }
+      spans.sort((a, b) => a.start - b.start);
     }
-    const redacted = taken
-      .sort((a, b) => b.start - a.start)
-      .reduce((rest, { start, end, standIn }) => rest.slice(0, start) + standIn + rest.slice(end), text);
+    const redacted = replaced(text, spans, ({ standIn }) => standIn);
     return this.#labels ? redacted.replace(/\[name\](?:[ -]\[name\])+/g, "[name]") : redacted;
   }
 }

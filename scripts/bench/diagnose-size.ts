@@ -1,5 +1,5 @@
 // Measures `diagnose` on many calls: copies of the clinic's scenarios, of which one in ten asks for something unknown.
-// Usage: node dist/scripts/bench/diagnose-size.js [CALLS]
+// Usage: node dist/scripts/bench/diagnose-size.js [CALLS]. 100,000 calls take 8 GB in the temporary folder.
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";

@@ -79,8 +79,9 @@ export class Numbers implements Detail {
   spansIn(text: string): Span[] {
     for (const [written] of text.matchAll(WRITTEN))
       if (!/^\d+\.\d+$/.test(written)) this.#add(written.replace(/\D/g, ""));
+    const longestFirst = [...this.#known].sort((a, b) => b.length - a.length);
     const runs = digitRuns(text).flatMap((run) => {
-      const digits = this.#replaced(run.digits);
+      const digits = this.#replaced(run.digits, longestFirst);
       if (digits === undefined || (run.digits.length < TELLING_LENGTH && isAmount(text, run))) return [];
       const start =
         text[run.start - 1] === "(" && text.slice(run.start, run.end).includes(")") ? run.start - 1 : run.start;
@@ -115,8 +116,8 @@ export class Numbers implements Detail {
     if (digits.length >= MIN_LENGTH) this.#known.add(withoutCountry(digits));
   }
 
-  #replaced(digits: string): string | undefined {
-    const longestFirst = [...this.#known].sort((a, b) => b.length - a.length);
+  #replaced(digits: string, longestFirst: readonly string[]): string | undefined {
+    if (digits.length < MIN_LENGTH) return undefined;
     const standInFor = (part: string) => {
       const whole = longestFirst.find((known) => known.includes(part));
       const at = whole?.lastIndexOf(part) ?? 0;
