@@ -107,12 +107,12 @@ test("a last key that was heard this week is taken on trust, and listened for ag
 test("a new step is left to the navigator, and the route carries on after it", async () => {
   const menu = "Welcome. If you are a new customer, press one. If you are an existing customer, press two.";
   const call = await callTree(changed({ start: { menu, keys: { 2: "main" } } }), { route });
-  expect(cuesOf(call)).toEqual([undefined, "option", "opening", "option"]);
+  expect(cuesOf(call)).toEqual([undefined, "opening", "opening", "option"]);
   expect(call.route.steps).toHaveLength(4);
 });
 
 test.each([
-  ["during its greeting", { start: { intro: GREETING, menu: MAIN } }, ["option", "opening", "option"]],
+  ["during its greeting", { start: { intro: GREETING, menu: MAIN } }, ["opening", "opening", "option"]],
   [
     "until its prompts end",
     { start: { interruptible: false }, internet: { interruptible: false }, billing: { interruptible: false } },
@@ -124,6 +124,18 @@ test.each([
   const next = await callTree(changed(changes), { route: call.route });
   expect([next.status, cuesOf(next)]).toEqual(["done", cues]);
   expect(next.menuMs).toBeLessThan(first.menuMs);
+});
+
+test("a thank-you for a key is not taken for the rest of the prompt", async () => {
+  const call = await callTree(changed({ internet: { intro: "Thank you. ... ... ... ... ... ..." } }), { route });
+  expect(call.keys).toEqual(["2", "3", "2"]);
+});
+
+test("a route does not say a secret's placeholder, though a menu offers it as an option", async () => {
+  const menu = "You can say SECRET1, or internet bill.";
+  const steps = [{ prompt: menu, option: "secret1", words: "SECRET1", callId: "c0", atMs: 0 }];
+  const call = await callTree({ only: { menu } }, { route: { steps, deadEnds: [] } });
+  expect(call.events("choice").filter(({ followed }) => followed)).toEqual([]);
 });
 
 test("a menu that listens is told its words over the prompt", async () => {

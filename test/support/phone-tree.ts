@@ -8,7 +8,7 @@ const WAIT_MS = 7000;
 
 /**
  * Each scene is a `menu` with `keys` or `words`, as in a company's file, or else `lines` that a person says.
- * `mishear` stands for the recogniser's errors.
+ * "..." is a pause, and `mishear` stands for the recogniser's errors.
  */
 export async function callTree(
   scenes,
@@ -22,7 +22,7 @@ export async function callTree(
   async function play(text = "", isCut = () => false) {
     for (const word of text.split(" ").filter(Boolean)) {
       if (isCut()) return;
-      await call.say(mishear(word));
+      if (word !== "...") await call.say(mishear(word));
       if (/[.?]$/.test(word)) await call.wait(SENTENCE_GAP_MS);
     }
   }

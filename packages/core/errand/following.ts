@@ -1,13 +1,15 @@
+import { SECRET_PLACEHOLDER } from "#language";
 import type { Errand } from "../errand.ts";
 import type { Press } from "../events.ts";
 import { keysOf, mentions, spokenName } from "./facts.ts";
 import { commits, type MenuOption, optionsIn } from "./menu-options.ts";
-import { isHeard, isKey, isSameOption, overlapOf, partsOf, resembles, termsOf } from "./prompts.ts";
+import { isHeard, isKey, isSameOption, overlapOf, resembles, termsOf } from "./prompts.ts";
 import { requestedIn } from "./requests.ts";
 import { CUES, type Cue, type Followed, isOnTrust, type Route, type RouteProgress, type RouteStep } from "./route.ts";
+import { type Signs, signsAlong } from "./route-signs.ts";
 
-/** How many terms show that it is the same greeting, the same list of options, and the end of a prompt. */
-const TERMS = { greeting: 5, opening: 2, ending: 3 };
+/** How many terms show that a prompt has ended, or that it goes on. */
+const TELLING_TERMS = 3;
 /** Two options can differ by one short word. */
 const OPTION_SLIPS = 2;
 
@@ -17,20 +19,6 @@ const SAME_PROMPT = 0.8;
 const QUIET_MS = { afterEnding: 600, otherwise: 1400 };
 const PART = /\blast\b/;
 
-/** What to listen for at one step. */
-interface Signs {
-  all: string[];
-  /** The first words of the call, and of the options. They are empty if the answer must not be given on trust. */
-  greeting: string[];
-  opening: string[];
-  /** The first key with its word. It shows that labels still come before their keys, or still after. */
-  first?: string[];
-  label: string[];
-  /** The label with its key, or the request for the fact; and the prompt as far as there. */
-  option: string[];
-  upToOption: string[];
-}
-
 export interface RouteAnswer extends Partial<Press> {
   followed: Followed;
   words?: string;
@@ -38,47 +26,8 @@ export interface RouteAnswer extends Partial<Press> {
   quietMs?: number;
 }
 
-function spanOf(all: readonly string[], label: readonly string[], key: string | undefined): [number, number] {
-  const starts = [...all.keys()].filter((at) => label.length > 0 && label.every((term, n) => all[at + n] === term));
-  const spans = starts.flatMap((start): [number, number][] => {
-    const end = start + label.length;
-    if (key === undefined) return [[start, end]];
-    if (all[end] === key) return [[start, end + 1]];
-    return all[start - 1] === key ? [[start - 1, end]] : [];
-  });
-  return spans.at(-1) ?? [0, 0];
-}
-
-/** The first option or two, as far as words that the prompt before does not have, and a key. */
-function firstOptionOf({ prompt, keys }: RouteStep, before: RouteStep | undefined): string[] {
-  const body = termsOf(partsOf(prompt).body);
-  const known = termsOf(before?.prompt ?? "");
-  const isEnough = (terms: string[]) =>
-    terms.filter((term) => !isKey(term) && !known.includes(term)).length >= (before ? TERMS.opening : 1) &&
-    (!keys || terms.some(isKey));
-  return body.map((_, at) => body.slice(0, at + 1)).find(isEnough) ?? [];
-}
-
-function signsOf(step: RouteStep, index: number, steps: readonly RouteStep[]): Signs {
-  const { prompt, keys, words, fact, option } = step;
-  const all = termsOf(prompt);
-  const request = fact && requestedIn(prompt).find(({ subject }) => mentions(subject, fact));
-  const label = termsOf(request ? request.asked : (words ?? option ?? ""));
-  const [start, end] = spanOf(all, label, fact ? undefined : keys);
-  // A key may have moved behind unchanged first words, so none is taken on trust where another would commit the owner.
-  const isHarmless = option && !fact && !optionsIn(prompt).some((each) => commits(each.label));
-  const isLong = termsOf(partsOf(prompt).greeting).length >= TERMS.greeting;
-  const greeting = isHarmless && index === 0 && isLong ? all.slice(0, TERMS.greeting) : [];
-  const opening = isHarmless ? firstOptionOf(step, steps[index - 1]) : [];
-  const body = termsOf(partsOf(prompt).body);
-  const from = Math.max(0, body.findIndex(isKey) - 1);
-  const first = option && keys ? body.slice(from, from + 2) : undefined;
-  return { all, greeting, opening, first, label, option: all.slice(start, end), upToOption: all.slice(0, end) };
-}
-
-const hasEnded = (heard: string[], all: string[]) => isHeard(all.slice(-TERMS.ending), heard.slice(-TERMS.ending - 1));
-
-const prepared = new WeakMap<Route, Signs[]>();
+const hasEnded = (heard: string[], all: string[]) =>
+  isHeard(all.slice(-TELLING_TERMS), heard.slice(-TELLING_TERMS - 1));
 
 type Moment = Pick<RouteAnswer, "quietMs"> & { cue: Cue };
 
@@ -105,7 +54,9 @@ function momentInRest(
   allowed: readonly Cue[],
 ): Moment | undefined {
   const heard = termsOf(text);
-  if (heard.length === 0 || (overlapOf(heard, all) < SAME_PROMPT && !heard.every(isKey))) return undefined;
+  // A "thank you" for the answer has only words of the greeting, too.
+  const isTelling = heard.length >= TELLING_TERMS || heard.some(isKey) || heard.at(-1) === all.at(-1);
+  if (!isTelling || (overlapOf(heard, all) < SAME_PROMPT && !heard.every(isKey))) return undefined;
   const hasOption = isHeard(option, heard, OPTION_SLIPS);
   if (allowed.includes("option") && hasOption) return { cue: "option" };
   if (allowed.includes("opening") && isHeard(opening, heard)) return { cue: "opening" };
@@ -146,19 +97,23 @@ function entryOf({ fact = "", last, keys = "" }: RouteStep, { facts, secrets }: 
   return digits ? { keys: `${digits}${keys}`, isSecret: secret !== undefined } : undefined;
 }
 
+/** A far end has had a hand in every route, so the rules for a thinker's answers hold for it too. */
+function mayAnswer({ keys, words = "", fact, option = words }: RouteStep): boolean {
+  return Boolean(keys || words || fact) && !commits(option) && words.search(SECRET_PLACEHOLDER) < 0;
+}
+
 /** What the errand's route answers to the words that a menu has said so far, if it knows them yet. */
 export function routeAnswer(errand: Errand, progress: RouteProgress, text: string): RouteAnswer | undefined {
   const { route } = errand;
   if (!route) return undefined;
-  const signs = prepared.get(route) ?? route.steps.map(signsOf);
-  prepared.set(route, signs);
+  const signs = signsAlong(route);
   const last = progress.handedOver ? undefined : progress.taken.at(-1);
   // The steps still to come go first, in case one of them begins like an earlier one.
   const ahead = (progress.taken.at(-1)?.step ?? -1) + 1;
   const indexes = [...signs.keys()];
   for (const index of [...indexes.slice(ahead), ...indexes.slice(0, ahead)]) {
     const [step, own] = [route.steps[index], signs[index]];
-    if (!step || !own || !(step.keys ?? step.words ?? step.fact) || commits(step.option ?? step.words ?? "")) continue;
+    if (!step || !own || !mayAnswer(step)) continue;
     const retried = last?.step === index ? last.cue : undefined;
     const entry = step.fact ? entryOf(step, errand, text) : undefined;
     const allowed = cuesFor(route, index, progress, retried).filter((cue) => cue === "end" || !entry?.isSecret);

@@ -7,8 +7,7 @@ const SUM_OR_DATE =
   /[$€£@]|\b(?:dollars?|cents|january|february|march|april|may \d+|june|july|august|september|october|november|december)\b/i;
 /** How a menu reads out what it has on file. */
 const ON_FILE =
-  /\b(?:you (?:entered|said)|i (?:heard|found|see|have)|your (?:\w+ ){1,3}(?:is|was)|ending (?:in|with))\b/;
-const STOCK = /\byour call\b/;
+  /\b(?:you (?:entered|said)|i (?:heard|found|see|have)|(?<!\bif )your (?!call\b)(?:\w+ ){1,3}(?:is|was)|ending (?:in|with))\b/;
 
 /** All that the call could give, by name: the errand's facts, its secrets' placeholders, and the owner's answers. */
 export function factsIn(log: readonly CallEvent[], errand: Errand): [string, string][] {
@@ -29,7 +28,7 @@ export function impersonal(prompt: string, values: readonly string[]): string {
     return (
       sentence.search(SECRET_PLACEHOLDER) >= 0 ||
       SUM_OR_DATE.test(sentence) ||
-      (ON_FILE.test(words) && !STOCK.test(words) && !/^if\b/.test(words)) ||
+      ON_FILE.test(words) ||
       digitRuns(sentence.replace(/\b(?:to|too|for)\b/gi, ";")).some(({ digits }) => digits.length >= MIN_DIGITS) ||
       known.some((value) => value.length > 2 && ` ${words} `.includes(` ${value} `))
     );
