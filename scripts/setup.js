@@ -22,7 +22,7 @@ const run = (command) => execSync(command, { stdio: ["ignore", 2, 2] });
 try {
   // No dependency needs its install script. On Linux, onnxruntime-node's would download CUDA libraries.
   if (!isInstalled) run("npm ci --include=dev --ignore-scripts --no-dry-run");
-  run("npx --no tsc");
+  run("npm run --silent build:server");
   if (consoleSources.some((file) => modifiedMs(file) >= consoleBuiltMs)) run("npm run --silent build:console");
 } catch {
   process.exit(1);

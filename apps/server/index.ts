@@ -32,7 +32,8 @@ export function interruption(): AbortSignal {
 
 /** At a terminal the link signs a person in. Other output is somebody's log, and never holds the token. */
 export function consoleLink({ url, token }: Api, page = ""): string {
-  return `${url}/#/${page}${process.stdout.isTTY ? `?token=${encodeURIComponent(token)}` : ""}`;
+  const reachable = url.replace(/\/\/(0\.0\.0\.0|\[::\]):/, "//127.0.0.1:");
+  return `${reachable}/#/${page}${process.stdout.isTTY ? `?token=${encodeURIComponent(token)}` : ""}`;
 }
 
 export interface Running {
