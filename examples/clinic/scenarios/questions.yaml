@@ -1,9 +1,9 @@
-name: A caller asks what the documents answer
+name: A caller asks one thing that the documents answer, and one that they do not
 steps:
   - say: Hi, which insurance do you accept?
     expect: { says: Medicare }
-  - say: And where do I park?
-    expect: { says: garage }
+  - say: Do you have a swimming pool?
+    expect: { says: I don't know }
   - say: Okay, that's all. Goodbye.
 expect:
   outcome: completed
