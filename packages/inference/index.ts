@@ -1,10 +1,19 @@
 export { writeAtomically } from "./atomic-file.ts";
 export { HEAVY_THREADS, HEAVY_WORKERS } from "./capacity.ts";
 export { cutGraph } from "./cut-graph.ts";
+export { GraphBuilder } from "./graph-builder.ts";
 export { Inference, type InferenceOptions, type RemoteOf } from "./inference.ts";
 export { MODELS, type ModelFile, type ModelFiles, type ModelName } from "./manifest.ts";
 export { type DownloadProgress, defaultModelsDir } from "./model-store.ts";
-export { ELEMENT, type OnnxGraph, type OnnxModel, type OnnxNode, type OnnxWeight, readOnnx } from "./onnx-file.ts";
+export {
+  ELEMENT,
+  encodeOnnx,
+  type OnnxGraph,
+  type OnnxModel,
+  type OnnxNode,
+  type OnnxWeight,
+  readOnnx,
+} from "./onnx-file.ts";
 export {
   type ByteMatrix,
   fastestExactBytes,

@@ -50,7 +50,7 @@ async function gistOf(model: MiniLm, query: Query, passage: Found): Promise<stri
     const part = { ...passage, number, sentences: [sentence] };
     index.add(part, await encodingOf(model, inContext(part)));
   }
-  const ranked = findPassages([index], query, 2);
+  const ranked = await findPassages([index], query, 2);
   const leans = (number: number) => LEANS_ON_THE_LAST.test(sentences[number] ?? "");
   const chosen = ranked
     .filter(({ score }) => score >= (ranked[0]?.score ?? 0) - NEARLY_AS_GOOD)
@@ -67,7 +67,7 @@ export async function answerFrom(
   indexes: readonly PassageIndex[],
   query: Query,
 ): Promise<Answer | undefined> {
-  const found = findPassages(indexes, query, 10);
+  const found = await findPassages(indexes, query, 10);
   const [first] = found;
   if (!first || (confidenceOf(query, found) < CONFIDENCE.needed && !(await asksTheSame(model, query, first))))
     return undefined;

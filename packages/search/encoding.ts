@@ -19,6 +19,7 @@ export interface Query {
   text: string;
   vector: Float32Array;
   words: Float32Array[];
+  cosines(rows: Float32Array): Promise<Float32Array>;
 }
 
 const statesOf = (tokens: readonly Token[]) => tokens.map(({ state }) => state);
@@ -40,11 +41,17 @@ export async function queryOf(model: MiniLm, whole: string): Promise<Query> {
   const text = whole.slice(-MAX_QUERY.characters);
   const tokens = await model.read(text);
   const words = wordsOf(tokens).slice(-MAX_QUERY.words);
-  return { text, vector: directionOf(statesOf(tokens)), words: words.map((word) => directionOf([word])) };
+  const vector = directionOf(statesOf(tokens));
+  return {
+    text,
+    vector,
+    words: words.map((word) => directionOf([word])),
+    cosines: (rows) => model.cosines(vector, rows),
+  };
 }
 
 /** Late interaction: each word of the query finds its closest in the passage, and this is their mean likeness. */
-export function wordLikeness({ words }: Query, { signs }: Encoding): number {
+export function wordLikeness({ words }: Query, signs: Uint8Array): number {
   const closest = new Float32Array(words.length);
   const theirs = new Float32Array(WIDTH);
   for (let bit = 0; bit < signs.length * 8; ) {

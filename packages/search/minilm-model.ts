@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import { longs, type ModelFiles, openSession } from "#inference";
+import { encodeOnnx, GraphBuilder, longs, type ModelFiles, openSession } from "#inference";
 import { WIDTH } from "./vectors.ts";
 
 /** The length at which Sentence Transformers cuts this model's input. */
@@ -17,6 +17,8 @@ export interface Token {
 export interface MiniLm {
   read(text: string): Promise<Token[]>;
   countTokens(text: string): number;
+  /** Of one vector with each of many, laid end to end. onnxruntime does this several times as fast as a loop. */
+  cosines(vector: Float32Array, rows: Float32Array): Promise<Float32Array>;
 }
 
 /** It blocks its process, so only engines open one. */
@@ -39,6 +41,17 @@ export async function openMiniLm(files: ModelFiles<"all-minilm-l6-v2">): Promise
     return tokens.map((text, index) => ({ text, state: states.data.subarray(index * WIDTH, (index + 1) * WIDTH) }));
   }
 
+  const graph = new GraphBuilder();
+  graph.output("cosines", graph.op("MatMul", [graph.input("rows"), graph.input("vector")]));
+  const product = await openSession<"cosines">(await encodeOnnx(graph.finish()), 1);
+  async function cosines(vector: Float32Array, rows: Float32Array): Promise<Float32Array> {
+    const inputs = {
+      rows: { data: rows, dims: [rows.length / WIDTH, WIDTH] },
+      vector: { data: vector, dims: [WIDTH, 1] },
+    };
+    return (await product.run(inputs)).cosines.data;
+  }
+
   await read("Warm up.");
-  return { read, countTokens: (text) => tokenizer.encode(text).ids.length };
+  return { read, cosines, countTokens: (text) => tokenizer.encode(text).ids.length };
 }

@@ -1,6 +1,6 @@
 import { type Encoding, type Query, wordLikeness } from "./encoding.ts";
 import { bm25, KeywordIndex, termsOf } from "./keywords.ts";
-import { dot } from "./vectors.ts";
+import { WIDTH } from "./vectors.ts";
 
 /** Of the passage's cosine, its BM25 and its likeness word by word. Chosen on scripts/search-set/development. */
 export const WEIGHTS = { meaning: 1, keywords: 0.01, words: 0.7 };
@@ -25,11 +25,23 @@ export function inContext({ headings, sentences }: Pick<Passage, "headings" | "s
 
 /** Passages that are ready to be searched. It lives in memory, and owes nothing to a database. */
 export class PassageIndex {
-  readonly entries: { passage: Passage; encoding: Encoding }[] = [];
+  readonly entries: { passage: Passage; signs: Uint8Array }[] = [];
   readonly keywords = new KeywordIndex();
+  #vectors = new Float32Array(WIDTH);
 
-  add(passage: Passage, encoding: Encoding): void {
-    this.entries.push({ passage, encoding });
+  /** Those of all the passages, end to end. */
+  get vectors(): Float32Array {
+    return this.#vectors.subarray(0, this.entries.length * WIDTH);
+  }
+
+  add(passage: Passage, { vector, signs }: Encoding): void {
+    const used = this.vectors;
+    if (used.length === this.#vectors.length) {
+      this.#vectors = new Float32Array(2 * used.length);
+      this.#vectors.set(used);
+    }
+    this.#vectors.set(vector, used.length);
+    this.entries.push({ passage, signs });
     this.keywords.add(termsOf(inContext(passage)));
   }
 }
@@ -54,26 +66,29 @@ function best(scores: Float32Array, count: number): number[] {
 }
 
 /** Fuses embeddings and BM25 over every passage, and reranks the best word by word. */
-export function findPassages(
+export async function findPassages(
   indexes: readonly PassageIndex[],
   query: Query,
   count: number,
   weights = WEIGHTS,
-): Found[] {
+): Promise<Found[]> {
   const entries = ([] as PassageIndex["entries"]).concat(...indexes.map(({ entries }) => entries));
   const byKeywords = bm25(
     indexes.map(({ keywords }) => keywords),
     termsOf(query.text),
   ).map((score) => score * weights.keywords);
-  const fused = byKeywords.slice();
-  entries.forEach(({ encoding }, place) => {
-    fused[place] = (fused[place] ?? 0) + weights.meaning * dot(query.vector, encoding.vector);
-  });
+  const cosines = new Float32Array(entries.length);
+  let offset = 0;
+  for (const index of indexes) {
+    cosines.set(await query.cosines(index.vectors), offset);
+    offset += index.entries.length;
+  }
+  const fused = byKeywords.map((score, place) => score + weights.meaning * (cosines[place] ?? 0));
   const candidates = new Set([...best(fused, Math.max(count, RERANKED)), ...best(byKeywords, RERANKED_BY_KEYWORDS)]);
   const found = [...candidates].flatMap((place) => {
     const entry = entries[place];
     if (!entry) return [];
-    return { ...entry.passage, score: (fused[place] ?? 0) + weights.words * wordLikeness(query, entry.encoding) };
+    return { ...entry.passage, score: (fused[place] ?? 0) + weights.words * wordLikeness(query, entry.signs) };
   });
   return found.sort((a, b) => b.score - a.score).slice(0, count);
 }

@@ -47,13 +47,14 @@ export async function trialsOf(model: MiniLm, { file, answerable, unanswerable }
     const isRight = ({ sentences }: Passage) => quotes.some((quote) => sentences.join(" ").includes(quote));
     if (quotes.length > 0 && !passages.some(isRight)) throw new Error(`${file} has no passage with "${quotes[0]}".`);
     const query = await queryOf(model, question);
-    const ranks = Object.entries(SEARCHES).map(([name, { hasPrefix, weights }]) => {
-      const found = findPassages([hasPrefix ? prefixed : plain], query, 3, weights);
-      return [name, found.findIndex(isRight) + 1 || Infinity];
-    });
+    const ranks: Record<string, number> = {};
+    for (const [name, { hasPrefix, weights }] of Object.entries(SEARCHES)) {
+      const found = await findPassages([hasPrefix ? prefixed : plain], query, 3, weights);
+      ranks[name] = found.findIndex(isRight) + 1 || Infinity;
+    }
     const answer = (await answerFrom(model, [prefixed], query))?.text;
     const spoken = !answer ? "nothing" : quotes.some((quote) => bare(answer).includes(bare(quote))) ? "right" : "wrong";
-    trials.push({ question, ranks: quotes.length > 0 ? Object.fromEntries(ranks) : undefined, spoken, answer });
+    trials.push({ question, ranks: quotes.length > 0 ? ranks : undefined, spoken, answer });
   }
   return trials;
 }

@@ -60,6 +60,10 @@ test.each([
   expect((await search(folderOf(SHOP), question)).answer?.text).toBe(text);
 });
 
+test("an empty document finds nothing", async () => {
+  expect(await search(folderOf(""), "parking")).toEqual({ passages: [], answer: undefined });
+});
+
 test("a restart embeds only what has changed, and survives a damaged cache", async () => {
   const file = join(folderWith(), "cache.bin");
   async function restart(texts) {
