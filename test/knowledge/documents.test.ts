@@ -73,7 +73,9 @@ test("notes above a sheet's header are kept, and are not taken for it", async ()
 });
 
 test("a list of bare names stays one passage", async () => {
-  expect(await read("a.txt", "We take:\nAetna\nCigna\nBring your card.")).toEqual(["a: We take: Aetna. Cigna. Bring your card."]);
+  expect(await read("a.txt", "We take:\nAetna\nCigna\nBring your card.")).toEqual([
+    "a: We take: Aetna. Cigna. Bring your card.",
+  ]);
 });
 
 test("a table that has no header loses no row", async () => {

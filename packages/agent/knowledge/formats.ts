@@ -26,7 +26,9 @@ async function markdown(file: string): Promise<string> {
 }
 
 function plain(text: string): string {
-  const lines = escaped(text).split("\n").map((line) => line.trim());
+  const lines = escaped(text)
+    .split("\n")
+    .map((line) => line.trim());
   const goesOn = (line: string, next = "") =>
     line !== "" && (/^\p{Ll}/u.test(next) || (line.length >= WRAPPED_LINE_CHARACTERS && !/[.!?:]$/.test(line)));
   return lines.map((line, index) => line + (goesOn(line, lines[index + 1]) ? " " : "<br>")).join("");
@@ -43,7 +45,11 @@ async function table(file: string): Promise<string> {
   const rows: string[][] = parse(text.slice(named.length), options);
   // A short row is filled up, since one of another length is not matched to the header.
   const width = rows.reduce((most, cells) => Math.max(most, cells.length), 0);
-  const cellsOf = (row: string[]) => Array.from({ length: Math.min(width, row.length + MAX_FILLED_CELLS) }, (_, column) => `<td>${escaped(row[column] ?? "")}`);
+  const cellsOf = (row: string[]) =>
+    Array.from(
+      { length: Math.min(width, row.length + MAX_FILLED_CELLS) },
+      (_, column) => `<td>${escaped(row[column] ?? "")}`,
+    );
   return `<table>${rows.map((row) => `<tr>${cellsOf(row).join("")}`).join("")}</table>`;
 }
 

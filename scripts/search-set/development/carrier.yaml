@@ -40,7 +40,10 @@ answerable:
   - ["How much would you give me for my old phone?", "up to $600"]
   - ["I bought a phone last week and I don't like it. Can I take it back?", "within 14 days in its original box"]
   - ["Can I return a charger?", "within 30 days with a receipt"]
-  - ["My phone's six months old and the speaker just stopped working by itself. Is that covered?", "Manufacturing defects"]
+  - [
+      "My phone's six months old and the speaker just stopped working by itself. Is that covered?",
+      "Manufacturing defects",
+    ]
   - ["I've paid off my phone. When can I use it with another carrier?", "unlocked automatically"]
   - ["Will the Samsung that I already have work with you?", "made since 2019"]
   - ["Does somebody have to be home for the delivery?", "adult must sign"]
