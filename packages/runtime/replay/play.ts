@@ -9,6 +9,7 @@ import { onsetsOf, type TimedTurn, timed } from "./timing.ts";
 
 /** An agent that asks more often than this in a row has not understood. */
 const MAX_YESES_RUNNING = 3;
+const PIECE_SAMPLES = 10_000 * SAMPLES_PER_MS;
 
 export interface PlayOptions extends Answerer, DialOptions {
   farSide: FarSide;
@@ -57,7 +58,7 @@ class Player {
   async play(): Promise<void> {
     const { farEnd } = this;
     const { farSide, pace = "turns", onProgress } = this.options;
-    const whole = pace === "original" && farSide.audio ? farEnd.speak(farSide.audio) : undefined;
+    const whole = pace === "original" && farSide.audio ? this.#playWhole(farSide.audio) : undefined;
     if (farSide.ambience) farEnd.ambience = framesOf(farSide.ambience);
     for (const [index, turn] of farSide.turns.entries()) {
       if (pace === "original") await this.#untilMs(turn.startMs - (whole ? 0 : (turn.sound?.leadMs ?? 0)));
@@ -69,6 +70,12 @@ class Player {
     await whole;
     await this.#untilDue(undefined);
     farEnd.hangUp();
+  }
+
+  /** In pieces, since the far end keeps a promise for each frame that waits. */
+  async #playWhole(audio: Float32Array): Promise<void> {
+    for (let from = 0; from < audio.length && !this.farEnd.ending; from += PIECE_SAMPLES)
+      await this.farEnd.speak(audio.subarray(from, from + PIECE_SAMPLES));
   }
 
   async #untilMs(dueMs: number): Promise<void> {

@@ -1,7 +1,6 @@
 import type { Agent } from "#agent";
 import { type CallEvent, type ChatModel, type Percept, realClock, type View, VirtualClock, waterfallOf } from "#core";
 import { isEnglish, sayList } from "#language";
-import { hasLanguageModel } from "../outbound/campaigning.ts";
 import type { Speech } from "../speech.ts";
 import { embeddedVoiceName } from "../voices.ts";
 import { accountOf } from "./account.ts";
@@ -31,7 +30,7 @@ function agentFor(agent: Agent, { vars, brought }: Extract<CallEvent, { type: "c
     vars: Object.fromEntries(Object.entries(vars).filter(([name]) => brought?.vars.includes(name))),
     vocabulary: brought?.vocabulary,
   };
-  // Speech is paid for by the character, and makes no difference to what is said.
+  // A hosted voice costs money, and changes no words.
   const isFree = !bench.live && !bench.realTime && isEnglish(agent.language);
   return { ...agent, onCallStart: () => added, voice: isFree ? embeddedVoiceName(agent) : agent.voice };
 }
@@ -72,7 +71,9 @@ export async function replayStored(agent: Agent, stored: StoredCall, bench: Benc
     return { hear() {}, steer() {}, flush() {}, close() {} };
   };
   const rounds = roundsOf(stored.log);
-  const fromLog = !live && (rounds.length > 0 || hasLanguageModel(agent, env));
+  // Its key need not be at hand.
+  const namesModel = agent.model !== false && Boolean(agent.model.name ?? env.SEALINE_MODEL);
+  const fromLog = !live && (rounds.length > 0 || namesModel);
   const host = await rehearsalHost(agentFor(agent, start, bench), {
     ...notes.reporters,
     speech: audio ? bench.speech : withPerception(bench.speech, deaf),

@@ -27,12 +27,10 @@ export async function* replay(
   const { speech: models, env = process.env, realTime } = options;
   const speech = realTime ? models : sharedSpeech(models);
   const shares = sources.map(() => 0);
-  let sum = 0;
   const replayOne = async (source: Source, index: number) => {
     const onProgress = (done: number) => {
-      sum += done - (shares[index] ?? 0);
       shares[index] = done;
-      options.onProgress?.(sum / sources.length);
+      options.onProgress?.(shares.reduce((sum, share) => sum + share, 0) / sources.length);
     };
     try {
       const bench = { ...options, speech, models, env, notes: new Notes(), onProgress };
