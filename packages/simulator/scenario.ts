@@ -92,11 +92,11 @@ const line = {
   ),
   noise: switchable(
     z.strictObject({
-      db: z.number().max(0).default(-40),
+      db: z.number().default(-40),
       clip: field.text.optional(),
     }),
     (given) => (typeof given === "number" ? { db: given } : typeof given === "string" ? { clip: given } : given),
-  ),
+  ).refine((noise) => !noise || noise.db <= 0, '"noise" is a level in dB below full scale, such as -40.'),
   echo: switchable(
     z.strictObject({
       delayMs: z.number().min(20).max(1000).default(200),

@@ -101,7 +101,7 @@ test.each([
   ],
   ["now: tomorrow\nsteps:\n  - say: Hi", 'a.yaml:1: "now" needs a date'],
   ["loss: 5\nsteps:\n  - say: Hi", 'a.yaml:1: "loss" is a share of the frames'],
-  ["noise: 40\nsteps:\n  - say: Hi", /a\.yaml:1: .* must be at most 0/],
+  ["noise: 40\nsteps:\n  - say: Hi", 'a.yaml:1: "noise" is a level in dB'],
   ["noise: gone.wav\nsteps:\n  - say: Hi", /a\.yaml:1: .*gone\.wav/],
   ["exactWords: true\nsteps:\n  - clip: a.wav", 'a.yaml:1: "exactWords" needs words'],
   ["caller: Book a table", "a.yaml:1: a caller with a goal needs a language model"],

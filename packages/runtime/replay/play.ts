@@ -59,12 +59,13 @@ class Player {
     const { farEnd } = this;
     const { farSide, pace = "turns", onProgress } = this.options;
     const whole = pace === "original" && farSide.audio ? this.#playWhole(farSide.audio) : undefined;
+    const isSounding = whole !== undefined;
     if (farSide.ambience) farEnd.ambience = framesOf(farSide.ambience);
     for (const [index, turn] of farSide.turns.entries()) {
-      if (pace === "original") await this.#untilMs(turn.startMs - (whole ? 0 : (turn.sound?.leadMs ?? 0)));
+      if (pace === "original") await this.#untilMs(turn.startMs - (isSounding ? 0 : (turn.sound?.leadMs ?? 0)));
       else await this.#untilDue(turn);
       if (farEnd.ending) break;
-      await this.#perform(turn, whole !== undefined);
+      await this.#perform(turn, isSounding);
       onProgress?.((index + 1) / farSide.turns.length);
     }
     await whole;
