@@ -54,6 +54,11 @@ test("digits with long pauses between them are recognised one by one", async () 
   expect(new Set(lengths).size).toBe(1);
 });
 
+test("digits that were made up at a pause are not kept", async () => {
+  const result = await recognise([sure("My number is 1-800-"), sure("My number is six.")], [30, 30]);
+  expect(result.text).toBe("My number is six.");
+});
+
 test.each([
   [10, ""],
   [60, "You"],

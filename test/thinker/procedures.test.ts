@@ -49,6 +49,11 @@ describe("the clinic", () => {
     expect(await call.tell("Can I see a doctor on Friday at nine?")).toBe("And your date of birth?");
   });
 
+  test("an emergency that names a day breaks into a booking", async () => {
+    const call = await talkTo("examples/clinic");
+    expect(await call.tell("I'd like to book an appointment", "I have chest pain today")).toContain("911");
+  });
+
   test.each([
     ["No, Friday.", "Friday, March 5th at 2 PM"],
     ["Yes, but at nine.", "Tuesday, March 2nd at 9 AM"],
@@ -146,6 +151,25 @@ describe("the bank", () => {
     ["Purple monkey.", "Sorry, I didn't catch that. Is there anything else"],
   ])("after an errand, %j", async (line, reply) => {
     expect(await (await talkTo("examples/bank")).tell("I lost my credit card", "yes", line)).toContain(reply);
+  });
+
+  const BILL = "I need to pay a bill";
+  const PAID = "That's $45 to City Gas, at 12 Oak Street, Salem, Oregon 97301.";
+  const ADDRESS = "The address is 12 Oak Street, Salem, Oregon 97301";
+  const TRANSFER = "I'd like to transfer money between my accounts";
+  const MOVED = "That's $82 from savings to checking.";
+  test.each([
+    [[BILL, "I would like to pay a bill.", "City Gas", ADDRESS, "$45"], PAID],
+    [[BILL, "Okay.", "City Gas", ADDRESS, "$45"], PAID],
+    [[BILL, "Sure, just one second."], "Take your time."],
+    [[BILL, "Hold on.", "City Gas", "12 Oak Street", "Okay.", "Salem, Oregon 97301", "$45"], PAID],
+    [[BILL, "The company is City Gas and the amount is 45 dollars", ADDRESS], PAID],
+    [[BILL, ADDRESS, "City Gas", "$45"], PAID],
+    [[TRANSFER, "The source account is my savings account", "The destination account is checking", "$82"], MOVED],
+    [[TRANSFER, "Savings.", "Checking.", "Eighty two."], MOVED],
+    [[TRANSFER, "How much is in my savings account?"], "Your savings balance is"],
+  ])("details out of turn, and words that are none: %j", async (lines, reply) => {
+    expect(await (await talkTo("examples/bank")).tell(...lines)).toContain(reply);
   });
 
   test("a side question with its own slot returns to the errand", async () => {

@@ -45,6 +45,20 @@ export function answers(text: string, { kind, ...details }: Expectation): boolea
   return kind !== "open" && kind !== "address" && kind !== "spelling" && holds(text, { kind, ...details });
 }
 
+/** Whether the words are only a request for a moment. */
+export function asksForTime(text: string): boolean {
+  const words = plainWords(text).replace(/ please$/, "");
+  return (
+    ASKS_FOR_TIME.test(words) && isBackchannel(words.replace(ASKS_FOR_TIME, "").replace(/\b(?:just|give me)\b/g, ""))
+  );
+}
+
+/** Whether the words ask for something, as opposed to stating it. */
+export function isRequest(text: string): boolean {
+  const words = plainWords(text).replace(/\bplease\b/, "");
+  return REQUEST.test(words) || QUESTION.test(words) || /\bwhat\b|\bhow\b/.test(words);
+}
+
 /** Whether the caller asks something or declines, in place of dictating. */
 function isAside(words: string): boolean {
   return QUESTION.test(words) || (REFUSAL.test(words) && spokenDigits(words) === "");

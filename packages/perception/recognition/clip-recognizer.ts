@@ -69,7 +69,7 @@ function believed(transcript: Transcript, { speech }: Clip, { expected }: Contex
   return { ...transcript, valueConfidence: Math.min(valueConfidence, confidence) };
 }
 
-/** Other words need what follows them, and so do digits with a hyphen after them, which the model has made up. */
+/** Other words need what follows them. */
 function endsInDigit({ result, active }: Clip): boolean {
   return (
     result?.covers === active &&
@@ -182,7 +182,8 @@ class ClipRecognition implements Recognition {
         if (final && this.#dropStart(clip, transcript.text, speech)) return;
         // A partial stops inside a word, so it never counts as covering its audio.
         clip.result = { ...believed(transcript, clip, options.context), covers: final ? covers : 0 };
-        if (final) clip.atPause = { ...clip.result, speech };
+        // Digits with a hyphen after them are often made up, as in "my number is 1-800-".
+        if (final) clip.atPause = /\d-$/.test(transcript.text) ? undefined : { ...clip.result, speech };
         this.#report();
       },
       (error: unknown) => {

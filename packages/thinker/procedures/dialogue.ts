@@ -5,6 +5,7 @@ import {
   findValues,
   isBackchannel,
   isFunctionWord,
+  isRequest,
   localTime,
   moveIn,
   progressOf,
@@ -118,6 +119,9 @@ export class Dialogue {
 
     if (move === "person" || (pending === "person" && answer)) this.#runner.transfer();
     else if (this.#echoesLastErrand()) this.#reassure();
+    else if (task && this.#filling.allowTime(task)) return true;
+    else if (task && other?.sure && this.#filling.takeStatement(task, other.procedure)) return true;
+    else if (task?.asked?.type === "text" && trigger?.sure && !other && isRequest(said.text)) this.#resume();
     else if (other?.sure) this.#begin(other.procedure);
     else if (pending === "person" && answer === false) this.#resume();
     else if (task && this.#filling.closeAddress(task, answer)) return true;

@@ -1,10 +1,10 @@
-import type { Said, View } from "#core";
-import { moveIn, plainWords, READ_BACK, sentences, spokenDigits } from "#language";
+import type { Procedure, Said, View } from "#core";
+import { asksForTime, isRequest, moveIn, plainWords, READ_BACK, sentences, spokenDigits } from "#language";
 import { PHRASES } from "./phrases.ts";
 import type { Reply } from "./reply.ts";
 import type { Runner } from "./runner.ts";
 import { slotsIn } from "./slots.ts";
-import type { Task } from "./task.ts";
+import { Task } from "./task.ts";
 
 /** In place of a slot's name, when it is a yes that may have been misheard. */
 const CONSENT = "?";
@@ -30,6 +30,23 @@ export class Filling {
       progress.doubt = isDoubtful ? asked.slot : undefined;
     }
     return { named: values.length, changed: values.filter(([slot, value]) => task.set(slot, value)).length };
+  }
+
+  allowTime(task: Task): boolean {
+    const { asked, progress } = task;
+    if (!asked || !asksForTime(this.view.said.text)) return false;
+    this.reply.ask(PHRASES.noHurry, progress.waiting === "check" ? READ_BACK : task.expectationOf(asked));
+    return true;
+  }
+
+  /** "It's from my savings account" resembles a request for a balance, and is a detail of the errand under way. */
+  takeStatement(task: Task, resembled: Procedure): boolean {
+    const { said } = this.view;
+    const valuesFor = (each: Task) => [...slotsIn(each, said, this.today).values()];
+    // Only a value that both would take explains the likeness. "Chest pain since Friday" books nothing.
+    const theirs = valuesFor(Task.begin(resembled, 0, {}, {}));
+    const isDetail = valuesFor(task).some((value) => theirs.includes(value));
+    return isDetail && !isRequest(said.text) && this.fill(task, undefined);
   }
 
   /** Not every address has a postal code that the caller knows, or one of a form that is known here. */

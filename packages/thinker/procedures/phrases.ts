@@ -17,6 +17,7 @@ export const PHRASES = {
   unsureYes: "Sorry, was that a yes?",
   whatToChange: "What should I change?",
   alreadyDone: "Yes, that's done.",
+  noHurry: "Take your time.",
   dropped: "Okay, I'll leave that.",
   resumed: "Now, back to where we were.",
   offerPerson: "Sorry, I'm not getting it. Shall I put you through to someone?",

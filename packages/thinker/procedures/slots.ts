@@ -2,7 +2,9 @@ import type { AskStep, Said } from "#core";
 import {
   amendedAddress,
   findValues,
+  isBackchannel,
   isCorrection,
+  isFunctionWord,
   placeholderIn,
   plainWords,
   SECRET_PLACEHOLDER,
@@ -12,8 +14,8 @@ import {
 } from "#language";
 import type { Task } from "./task.ts";
 
-/** How many words before a value may hold the cue that points to its slot. */
-const CUE_REACH = 3;
+/** How many words before a value may hold the cue that points to its slot, not counting "my" and the like. */
+const CUE_REACH = 2;
 /** Fewer digits than this are more likely a stray number than the start of an answer. */
 const MIN_FIRST_PART = 3;
 
@@ -21,16 +23,22 @@ type Found = ReturnType<typeof findValues>[number];
 
 function cuedSlot(text: string, found: Found, slots: readonly AskStep[]): AskStep | undefined {
   const before = plainWords(text.slice(Math.max(0, found.start - 80), found.start)).split(" ");
-  for (const word of before.slice(-CUE_REACH).reverse()) {
-    const slot = slots.find(({ after }) => after?.includes(word));
-    if (slot) return slot;
-  }
-  return undefined;
+  const cued = (word: string) => slots.find(({ after }) => after?.includes(word));
+  const telling = before.filter((word) => cued(word) || !isFunctionWord(word));
+  return telling.slice(-CUE_REACH).map(cued).findLast(Boolean);
+}
+
+/** Free text ends where the caller names another slot: "City Gas, and the amount is forty dollars". */
+function untilOtherSlot(task: Task, step: AskStep, text: string): string {
+  const others = task.openSlots.filter((other) => other !== step && other.type !== "text").map(({ slot }) => slot);
+  const labels = text.matchAll(/(?:,? and |[,.] |^)(?:the|my) (\w+)(?: of the \w+)? is\b/gi);
+  return text.slice(0, [...labels].find(([, noun = ""]) => others.includes(noun.toLowerCase()))?.index);
 }
 
 /** An answer to a question that listed choices may name one by its place: "the second one". */
 function findAsked(task: Task, step: AskStep, text: string, today: string): Found[] {
   const context = { today, asked: true };
+  if (step.type === "text") return findValues(untilOtherSlot(task, step, text), task.specOf(step), context);
   const options = step.type === "choice" ? undefined : task.optionsOf(step);
   const byPlace = options && /\b(?:first|second|third|fourth|last)(?: one)?(?: please)?$/.test(plainWords(text));
   const placed = byPlace && step.type !== "date" ? findValues(text, { kind: "choice", options }, context) : [];
@@ -54,6 +62,9 @@ export function slotsIn(task: Task, { text, keys }: Said, today: string): Map<st
     const placeholder = asked?.type === "digits" ? placeholderIn(`${text} ${keys}`, asked.length) : undefined;
     return asked && placeholder ? values.set(asked.slot, placeholder) : values;
   }
+
+  // An "okay" would pass for free text, or for the name of a town.
+  if (!keys && (asked?.type === "text" || asked?.type === "address") && isBackchannel(text)) return values;
 
   const soFar = asked && task.lackOf(asked) ? String(task.progress.slots[asked.slot]) : "";
   if (asked && soFar) {
@@ -88,9 +99,13 @@ export function slotsIn(task: Task, { text, keys }: Said, today: string): Map<st
   if (asked && !yields) take(asked, findAsked(task, asked, text, today));
 
   const signature = (step: AskStep) => JSON.stringify(task.specOf(step));
+  const isEmpty = ({ slot }: AskStep) => task.progress.slots[slot] === undefined && !values.has(slot);
   const unnamed = openSlots.filter(({ slot }) => !values.has(slot));
   for (const step of unnamed) {
-    const hasTwin = unnamed.some((other) => other.slot !== step.slot && signature(other) === signature(step));
+    const twins = unnamed.filter((other) => signature(other) === signature(step));
+    // Details that come before their questions come in the questions' order.
+    const isNext = asked && !correcting && !twins.includes(asked) && step === twins.find(isEmpty);
+    const hasTwin = twins.some((other) => other.slot !== step.slot) && !isNext;
     const couldBeAnswer = step.type === asked?.type && step.type !== "choice" && !correcting && !values.has(asked.slot);
     if (step === asked || hasTwin || couldBeAnswer) continue;
     take(step, findValues(text, task.specOf(step), { today, asked: false }));
