@@ -51,7 +51,7 @@ describe("the clinic", () => {
 
   test("an emergency that names a day breaks into a booking", async () => {
     const call = await talkTo("examples/clinic");
-    expect(await call.tell("I'd like to book an appointment", "I have chest pain today")).toContain("911");
+    expect(await call.tell("I'd like to book an appointment", "I have chest pain today")).toContain("dial 9 1 1");
   });
 
   test.each([
