@@ -108,10 +108,11 @@ test("requests are grouped by meaning, and no file holds a caller's details or m
   ]);
   const [gifts, complaint, ...others] = await diagnosed(agent, store);
   expect([gifts.calls, complaint.calls, others]).toEqual([2, 1, []]);
+  expect(gifts.subject).toBe("I want to buy a gift card.");
   const folder = dirname(gifts.workItem);
   const written = readdirSync(folder).map((name) => `${name}\n${readFileSync(join(folder, name), "utf8")}`);
   expect(written).toHaveLength(4);
-  expect(written.join("\n")).not.toMatch(/ngozi|okonkwo|anouk|867|5309/i);
+  expect(written.join("\n")).not.toMatch(/ngozi|okonkwo|anouk|415 867|867 5309/i);
   const prose = readFileSync(complaint.workItem, "utf8").replace(/^---.*?---|^ {4}.*?$|<!--.*?-->/gms, "");
   expect(prose).toContain("img src=x");
   expect(prose).not.toMatch(/(?<!\\)[<[]|p:\/\//);

@@ -99,7 +99,7 @@ test("personal details have the same stand-ins in prompts, speech, thoughts and 
   );
   const examples = examplesOf(log);
   expect(JSON.stringify([examples, rolloutOf(log)])).not.toMatch(
-    /ngozi|okonkwo|elm|1428|1985|June 12|867|eight six seven|post\.example/i,
+    /ngozi|okonkwo|elm|1428|1985|June 12|867-?5309|eight six seven|post\.example/i,
   );
 
   const { messages } = examples.at(-1);

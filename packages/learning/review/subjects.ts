@@ -1,5 +1,5 @@
 import type { Procedure } from "#core";
-import { isBackchannel, plainWords, Redactor, sentences } from "#language";
+import { isBackchannel, plainWords, Redactor } from "#language";
 import type { Cause, Finding } from "./findings/finding.ts";
 
 /** Their subjects are somebody's own words, so the same one is worded in many ways. */
@@ -33,6 +33,8 @@ export function gistOf(text: string, redactor = new Redactor({ labels: true })):
   redactor.noteSpeech(text);
   const redacted = redactor.text(text);
   const rest = redacted.replace(INTRODUCTION, "") || redacted;
-  const impersonal = sentences(rest).filter((sentence) => !sentence.includes("[") && !isBackchannel(sentence));
+  const impersonal = rest
+    .split(/(?<=[.?!]) /)
+    .filter((sentence) => !sentence.includes("[") && !isBackchannel(sentence));
   return (impersonal.join(" ") || rest).slice(0, MAX_CHARACTERS);
 }
