@@ -9,6 +9,7 @@ export default defineConfig({
   build: {
     outDir: "../../dist/console",
     emptyOutDir: true,
+    license: { fileName: "LICENSES.md" },
     // The Content-Security-Policy allows no data: URL.
     assetsInlineLimit: 0,
     // The console takes a few pure functions from the packages, and needs nothing that their modules set up.
