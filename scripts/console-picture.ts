@@ -17,7 +17,7 @@ try {
     if (failures.length > 0) throw new Error(failures.join("\n"));
   }
   const browser = await launch();
-  const page = await browser.newPage({ viewport: { width: 1400, height: 860 }, locale: "en-US" });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 930 }, locale: "en-US" });
   await page.goto(`${api.url}/#/calls?token=${api.token}`);
   await page.getByRole("table").getByRole("link").click();
   await page.locator(".lane.voice").first().waitFor();
