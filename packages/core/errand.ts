@@ -8,6 +8,7 @@ export * from "./errand/learned.ts";
 export * from "./errand/menu-options.ts";
 export { isSameOption, overlapOf, partsOf, resembles, termsOf } from "./errand/prompts.ts";
 export { COMPLETES } from "./errand/remarks.ts";
+export { verdictOn } from "./errand/report.ts";
 export * from "./errand/requests.ts";
 export * from "./errand/route.ts";
 

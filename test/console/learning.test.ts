@@ -37,7 +37,7 @@ browserTest("a card shows its route, prices and contradictions, takes approvals,
 
   await page.getByRole("table").getByRole("link").click();
   await page.getByRole("img", { name: "From $60 to $95, usually $72" }).waitFor();
-  await page.getByText("showed otherwise").first().waitFor();
+  await page.getByText("1 call showed otherwise").waitFor();
   const steps = page.getByRole("list", { name: "Route" });
   expect(await steps.innerText()).toMatch(/Billing.*<marquee>news<\/marquee>.*Key in the account number, then #/s);
   expect(await page.locator("marquee").count()).toBe(0);

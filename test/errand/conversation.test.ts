@@ -287,3 +287,14 @@ test("a price within the limits, but above most that were seen, is questioned on
   expect(await call.tell("I can do $75 a month with no contract. Would you like that?")).toMatch(/^That is more than/);
   expect(await call.tell("No, that is the best I can do.")).toMatch(/^I accept .*75/);
 });
+
+test("a misheard request is answered, and a call that lacks a fact asks what else the next will need", async () => {
+  const call = await talkingCall();
+  expect(await call.tell("Please confirm the count number in the sip code.")).toMatch(
+    /^The account number is.*zip code/,
+  );
+  expect(await call.tell("Can I have the member number?")).toMatch(/What else will you need when I call back\?$/);
+  await call.tell("You will also need the order number and the date of birth.");
+  expect(call.report()).toMatchObject({ status: "needs_info", missing: ["member number", "order number"] });
+  expect(call.isOver()).toBe(true);
+});

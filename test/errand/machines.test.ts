@@ -194,6 +194,8 @@ test.each([
   ["Calls are recorded to help us. Press 1 for hours. Press 2 for billing. To go back, press star.", "2"],
   ["Please press one for careers to for billing. Three for directions.", "2"],
   ["We are open 9 to 5. Press 1 for careers, 2 for billing to return to the main menu press R.", "2"],
+  ["Press one for careers, to report an outage. Free for directions for for billing.", "4"],
+  ["For careers, press 1. To dispute a charge on your bill, press 2.", "2"],
   ["To continue in English, press 1. Para espanol, oprima dos.", "1"],
   ["If you are a new customer, press 1. If you are an existing customer, press 2.", "2"],
   ["For careers, press 1. For directions, press 2. To speak to a representative, press 9.", "9"],
@@ -211,6 +213,8 @@ test.each([
 test.each([
   ["You can say reservations, billing, or something else.", "billing."],
   ["I'm a virtual assistant. In a few words, tell me why you're calling.", "Lower my internet bill."],
+  ["You can say careers, directions. Opening hours are billing.", "billing."],
+  ["That is closed today. What say go back?", "go back."],
   ["Please say your zip code.", "94110."],
 ])("the menu %j is told %j", async (prompt, words) => {
   const call = errandCall();

@@ -51,7 +51,7 @@ function Figures({ statistics }: Pick<Card, "statistics">) {
           Calls: count(calls),
           Done: percent(successRate ?? 0),
           "Mean length": duration(meanDurationMs ?? 0),
-          "Mean hold": duration(meanHoldMs ?? 0),
+          "Mean hold": meanHoldMs ? duration(meanHoldMs) : "None",
         }}
       />
       <Shares parts={parts} format={callsIn} />
@@ -95,8 +95,9 @@ function NewLine({ card, onChange }: { card: Card; onChange(): void }) {
   );
   return (
     <Panel>
-      <Form key={card.lines.length} submit="Add" onSubmit={add} beside={sections}>
+      <Form key={card.lines.length} submit="Add" onSubmit={add}>
         <Field label="Add a line" name="text" required maxLength={1000} hint="It stays, whatever later calls show." />
+        <div>{sections}</div>
       </Form>
     </Panel>
   );

@@ -32,13 +32,21 @@ export function correct(cardId: string, body: CorrectionInput): Promise<void> {
   return api(`/cards/${encodeURIComponent(cardId)}/corrections`, { body });
 }
 
+/** Each quotation once, with a link to every call that it was heard in. */
 function Quotes({ evidence }: Pick<CardLine, "evidence">) {
-  return evidence.map(({ callId, atMs, quote, startedAt }) => (
-    <p key={callId + atMs} className="quote">
-      {quote && <q>{quote}</q>}{" "}
-      <a href={hrefOf(["calls", callId], { at: Math.max(0, atMs - quote.split(" ").length * MS_PER_WORD) })}>
-        {moment(startedAt)}
-      </a>
+  return [...new Set(evidence.map(({ quote }) => quote))].map((words) => (
+    <p key={words} className="quote row">
+      {words && <q>{words}</q>}
+      {evidence
+        .filter(({ quote }) => quote === words)
+        .map(({ callId, atMs, startedAt }) => (
+          <a
+            key={callId + atMs}
+            href={hrefOf(["calls", callId], { at: Math.max(0, atMs - words.split(" ").length * MS_PER_WORD) })}
+          >
+            {moment(startedAt)}
+          </a>
+        ))}
     </p>
   ));
 }
@@ -47,21 +55,23 @@ interface LineProps {
   line: CardLine;
   cardId: string;
   onChange(): void;
-  children?: ReactNode;
+  /** Names the card, for a line that is shown away from it. */
+  source?: ReactNode;
 }
 
 /** One statement of a card, with the words that it rests on and those that speak against it. */
-export function Line({ line, cardId, onChange, children }: LineProps) {
+export function Line({ line, cardId, onChange, source }: LineProps) {
   const { id, text, state, by, calls, evidence, against } = line;
   const [tone, standing] = STATES[state] ?? [];
+  const isLive = state === "holds" || state === "waiting";
   const change = (body: CorrectionInput) => () => correct(cardId, body).then(onChange);
   return (
     <li data-state={state}>
       <div className="row">
-        <span className="statement">{text}</span>
-        {standing && <Badge tone={tone}>{standing}</Badge>}
+        <span className="statement">{source ? `${TITLES[line.section]}: ${text}` : text}</span>
+        {standing && !source && <Badge tone={tone}>{standing}</Badge>}
         {by === "owner" && <Badge tone="agent">Yours</Badge>}
-        {against && <Badge tone="bad">Contradicted</Badge>}
+        {against && isLive && <Badge tone="bad">Contradicted</Badge>}
         <span className="row buttons">
           {state === "waiting" && (
             <Action look="primary" run={change({ approve: [id] })}>
@@ -80,9 +90,9 @@ export function Line({ line, cardId, onChange, children }: LineProps) {
           )}
         </span>
       </div>
-      {children}
+      {source}
       {calls > 0 && (
-        <details open={state === "waiting" || against !== undefined}>
+        <details open={state === "waiting" || (isLive && against !== undefined)}>
           <summary className="muted">Seen in {callsIn(calls)}</summary>
           <Quotes evidence={evidence} />
           {against && (

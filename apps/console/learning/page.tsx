@@ -19,7 +19,7 @@ import {
   withQuery,
 } from "../ui/index.ts";
 import { CardPage, companyOf } from "./card.tsx";
-import { Line, TITLES } from "./line.tsx";
+import { Line } from "./line.tsx";
 import { dollars } from "./prices.tsx";
 
 const PAGE_SIZE = 100;
@@ -68,14 +68,17 @@ function Approvals({ agent }: { agent?: string }) {
           <Panel title="Waiting for your approval" aside={<span className="muted">No call uses these yet.</span>}>
             <ul className="lines">
               {lines.map((line) => (
-                <Line key={line.cardId + line.id} line={line} cardId={line.cardId} onChange={approvals.reload}>
-                  <div className="muted">
-                    {TITLES[line.section]} ·{" "}
+                <Line
+                  key={line.cardId + line.id}
+                  line={line}
+                  cardId={line.cardId}
+                  onChange={approvals.reload}
+                  source={
                     <a href={hrefOf(["learning", line.cardId])}>
                       {line.errand}, {companyOf(line)}
                     </a>
-                  </div>
-                </Line>
+                  }
+                />
               ))}
             </ul>
           </Panel>

@@ -53,7 +53,7 @@ const MACHINE_CUES: Record<Machine, readonly (readonly [RegExp, number])[]> = {
     [/\b(?:enter|key in|type in) (?:in )?(?:your|the|a|an)\b|\bfollowed by (?:the )?(?:pound|hash)|\bkey ?pad\b/, 4],
     [/\bmenu\b|\bfollowing options\b|\blisten (?:carefully|closely)\b|\bparty's extension\b/, 4],
     [
-      /\byou can say\b|\b(?:please|just|or) say\b|\bsay (?:yes|things like|something like)\b|\bin a few words\b|\bbriefly (?:describe|tell|say)\b/,
+      /\byou can say\b|\b(?:please|just|or) say\b|\bsay (?:yes|go back|things like|something like)\b|\bsago back\b|\bin a few words\b|\bbriefly (?:describe|tell|say)\b/,
       4,
     ],
     [SELF_DECLARED, 4],

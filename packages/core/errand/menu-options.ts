@@ -12,12 +12,12 @@ export const KEYS: Record<string, string> = {
   ...Object.fromEntries(
     "zero one two three four five six seven eight nine".split(" ").map((word, key) => [word, String(key)]),
   ),
-  ...{ oh: "0", won: "1", to: "2", too: "2", for: "4", pound: "#", hash: "#" },
+  ...{ oh: "0", won: "1", to: "2", too: "2", free: "3", for: "4", pound: "#", hash: "#" },
   ...{ star: "*", stars: "*", start: "*", r: "*" },
 };
 /** After the first, a menu may leave out the verb: "press 1 to pay, 2 to cancel". */
 const KEY = new RegExp(
-  `\\b(?:please )?(?:say (\\w+(?: \\w+)?) or )?(?:press(?:ed)?|dial|select)(?: or say)? (?:the )?(${KEY_WORD})\\b(?: key| sign| now)?|(?<= )(\\d|two|too?|three|four|for|five|six|seven|eight|nine)(?=,? (?:to|for|if) )`,
+  `\\b(?:please )?(?:say (\\w+(?: \\w+)?) or )?(?:press(?:ed)?|dial|select)(?: or say)? (?:the )?(${KEY_WORD})\\b(?: key| sign| now)?|(?<= )(\\d|two|too?|three|free|four|for|five|six|seven|eight|nine)(?=,? (?:to|for|if) )`,
   "g",
 );
 /** Where recognition has left out the full stop before the options that close a menu. */
@@ -32,7 +32,7 @@ const GREETING = /^.*\b(?:for (?:calling|choosing|your call|quality|training)|(?
 
 /** Whether choosing the option would bind the owner to something. */
 export function commits(label: string): boolean {
-  return /\b(?:accept|agree|authori[sz]e|enroll?|(?:confirm|complete|submit) (?:the|this|your) (?:payment|order|purchase|cancellation|change)|charged?)\b/.test(
+  return /\b(?:accept|agree|authori[sz]e|enroll?|(?:confirm|complete|submit) (?:the|this|your) (?:payment|order|purchase|cancellation|change)|charged|charge (?:your|my|the|this|it))\b/.test(
     label,
   );
 }
@@ -107,10 +107,11 @@ function keysIn(text: string): RegExpExecArray[] {
   const found: RegExpExecArray[] = [];
   for (const match of text.matchAll(KEY)) {
     const [last, bare] = [found.at(-1), match[3]];
-    const isNext =
-      last && Number(keyOf(match)) === Number(keyOf(last)) + 1 && match.index > last.index + last[0].length + 2;
+    // "Two to" is often written as one word, and so a key is lost.
+    const rise = last && match.index > last.index + last[0].length + 2 ? Number(keyOf(match)) - Number(keyOf(last)) : 0;
+    const isNext = rise === 1 || (rise === 2 && bare === "free");
     const isListed =
-      !/^(?:too?|for)$/.test(bare ?? "") && /[,.] (?:or |and )?$/.test(text.slice(0, match.index).slice(-6));
+      !/^(?:too?|for|free)$/.test(bare ?? "") && /[,.] (?:or |and )?$/.test(text.slice(0, match.index).slice(-6));
     if (!bare || isNext || isListed) found.push(match);
   }
   return found.slice(0, MAX_KEYS);
@@ -123,8 +124,15 @@ function keyOptions(text: string): MenuOption[] {
   return found.map((match, index) => ({ label: tidy(labels[index] ?? "") || (match[1] ?? ""), keys: keyOf(match) }));
 }
 
+/** Recognition breaks a list into sentences, and writes its "or" as "are". It runs to its "or", and then to a full stop. */
+const LIST = /\byou can say\b(?:(?!\bsay\b).)*?(?<!\byou) (?:or|are) /g;
+const joinedList = (list: string) => list.replaceAll(". ", ", ").replace(/,? (?:or|are) $/, ", ");
+
 function spokenOptions(text: string): MenuOption[] {
-  return sentences(text).flatMap((sentence) => {
+  const mended = text
+    .replace(/(?:\b(?:or|what),? )?\b(?:say,? |sa)go back\b/g, ". say go back")
+    .replace(LIST, joinedList);
+  return sentences(mended).flatMap((sentence) => {
     const [, lead = "", list] =
       /^(.*?)\b(?:say|for example|such as)\b(?: things like| something like)?[,:]? (?!or enter|your |the )(.+)$/.exec(
         sentence,

@@ -1,8 +1,9 @@
-import { plainWords, type Value, valueAt } from "#language";
+import { plainWords, sayList, type Value, valueAt } from "#language";
 import type { AnsweredBy, Errand, ErrandReport, Notes, Verdict } from "../errand.ts";
 import type { CallEvent, ToolRequest } from "../events.ts";
 import { sayTerms } from "./offers.ts";
 import { COMPLETES, referencesIn } from "./remarks.ts";
+import { saySubject } from "./requests.ts";
 import { ERRAND_TOOL, TODO_TOOL } from "./tools.ts";
 
 const UNFINISHED: Record<AnsweredBy | "nobody", string> = {
@@ -59,6 +60,23 @@ function findingsOf({ accepted, references, fields }: Notes): string {
   return sentences.filter(Boolean).join(" ");
 }
 
+/** How a call ends that lacks these facts. */
+export function verdictOn(missing: string[]): Verdict {
+  return { status: "needs_info", summary: `They asked for the ${sayList(missing.map(saySubject), "and")}.`, missing };
+}
+
+/** The last thing that the owner was asked for, if no answer came. */
+function unansweredIn(log: readonly CallEvent[]): string | undefined {
+  const ask = log.filter((event) => event.type === "tool_start").findLast(({ name }) => name === ERRAND_TOOL.askOwner);
+  const hasFailed = log.some(
+    (event) =>
+      (event.type === "tool_result" || event.type === "tool_abandon") &&
+      event.run === ask?.run &&
+      event.result.status !== "ok",
+  );
+  return ask && hasFailed ? String(valueAt(ask.args, "fact")) : undefined;
+}
+
 /** The far end often hangs up first, so a call with no verdict may still have done its job. */
 function unconcluded(log: readonly CallEvent[], notes: Notes, party: AnsweredBy | undefined): Verdict {
   const errand = log.find((event) => event.type === "call_start")?.errand;
@@ -74,6 +92,8 @@ function unconcluded(log: readonly CallEvent[], notes: Notes, party: AnsweredBy 
     ? gains("references") || isApplied || outcome === "completed"
     : gains("fields") && !needsDeal;
   if (errand && hasResult && missingFields(errand, notes).length === 0) return { status: "done", summary: "" };
+  const unanswered = unansweredIn(log);
+  if (party === "person" && unanswered) return verdictOn([unanswered]);
   if (party === "person" && outcome === "completed")
     return { status: "failed", summary: "The agent ended the call with no result." };
   return { status: party === "voicemail" ? party : "dropped", summary: UNFINISHED[party ?? "nobody"] };

@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import { plainWords, sentences } from "#language";
 import { keywordsOf, mentions, spokenName } from "./facts.ts";
 
@@ -5,20 +6,38 @@ import { keywordsOf, mentions, spokenName } from "./facts.ts";
 export type Likeness = (queries: readonly string[], texts: readonly string[]) => Promise<number[]>;
 
 const ASK =
-  /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|(?<!\b(?:i|we|me|i'll|we'll|i can|i will|me just) )(?:provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state)|(?:i|we)(?:'ll| will|'d)? (?:also |just |still |first )*need|(?:i|we)(?:'ll| will) (?:meet|neat|knead)|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
+  /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|(?<!\b(?:i|we|me|i'll|we'll|i can|i will|me just) )(?:provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state)|(?:i|we|you(?=(?:'ll| will) also))(?:'ll| will|'d)? (?:also |just |still |first )*need|(?:i|we)(?:'ll| will) (?:meet|neat|knead)|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
 const NEGATED = /\b(?:never|not|don't|no need)(?: (?:ever|ask|you|need|have|to))* $/;
 const TAIL =
   / (?:please|for me|for us|to (?:get|verify|continue|proceed)|so (?:that|i|we)|followed by|then press|and (?:then )?press|using|starting|(?:that is |that's )?(?:on|for|of|associated with|linked to) (?:the|your|this|their) (?:\w+ )?(?:account|file|booking|reservation|policy|order)|on file|as well|too|handy|again|now|first$|for (?:security|verification)|you(?:'re| are)? )\b.*$/;
 const WHO =
   /\bwho(?:se name|(?: is|'s) the (?:account|customer|patient)| are you calling (?:for|on behalf))|\bwhat name\b/;
 const NOT_A_FACT =
-  /^(?:moment|minute|second|reason|problem|issue|matter|call|nature|purpose|look|message|few|question|account|identity|offer|change|price)\b(?! (?:number|name|pin|id|holder|pass\w+))/;
+  /^(?:help|moment|minute|second|reason|problem|issue|matter|call|nature|purpose|look|message|few|question|account|identity|offer|change|price)\b(?! (?:number|name|pin|id|holder|pass\w+))/;
 const NOT_A_THING =
   /^(?:press|then|i|we|right|correct|sir|ma'am|thanks?|if|just)\b|\b(?:is|are|can|could|do|will|you)\b/;
 /** MiniLM puts two names for one thing above about this, and different things below it. */
 const SAME_THING = 0.63;
 const GENERIC = ["number", "code", "date", "name"];
 const NEUTRAL = "full account holder customer client patient first last four 4 digit street home".split(" ");
+
+const COMMON = [
+  "account number",
+  "member number",
+  "membership number",
+  "zip code",
+  "billing zip code",
+  "postal code",
+  "date of birth",
+  "passcode",
+  "password",
+];
+
+/** One of the things that companies commonly ask for, if recognition has changed a letter of it or lost its first syllable. */
+function mended(subject: string): string {
+  const isMeant = (name: string) => distance(subject, name) <= (name.endsWith(subject) ? 2 : 1);
+  return subject === "pen" ? "pin" : (COMMON.find(isMeant) ?? subject);
+}
 
 /** The things that a sentence asks for: "can I have the name and zip code on the account" asks for two. */
 function subjectsIn(sentence: string): string[] {
@@ -38,13 +57,18 @@ function subjectsIn(sentence: string): string[] {
     (/^(?:and )?(?:(?:the|your) )?((?:\w+ ){0,4}(?:number|code|name|address|birth|pin))(?: please)?$/.exec(words) ??
       /\b(?:what|which) ((?:\w+ ){1,2}?)(?:is|was|do|did|are)\b/.exec(words));
   const rest = ask ? words.slice(ask.index + ask[0].length) : bare ? bare[1] : undefined;
-  return (rest?.split(/ (?:and|as well as|along with) /) ?? [])
+  return (
+    rest?.split(
+      / (?:and|as well as|along with|in(?= (?:the|your) (?:\w+ ){0,2}(?:number|(?:pass)?code|birth|pin)\b)) /,
+    ) ?? []
+  )
     .map((part) =>
       `${part} `
         .replace(TAIL, "")
         .replace(/^(?:(?:and|the|your|their|his|her|an?|client's|\w+ digit) )+/, "")
         .trim(),
     )
+    .map(mended)
     .filter(
       (subject) => subject && !NOT_A_FACT.test(subject) && !NOT_A_THING.test(subject) && subject.split(" ").length <= 8,
     );
@@ -59,6 +83,10 @@ export function requestedIn(text: string): { subject: string; asked: string }[] 
       .map((subject) => ({ subject, asked: sentence })),
   );
   return [...new Map(asked.map((request) => [request.subject, request])).values()];
+}
+
+export function saySubject(subject: string): string {
+  return subject.replace(/^last four (?!digit)/, "last four digits of the ");
 }
 
 /** "Name" does not answer "mother's maiden name", nor "old address" "new address". */

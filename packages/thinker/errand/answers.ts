@@ -1,7 +1,7 @@
-import { keysOf, keywordsOf, mentions } from "#core";
+import { keysOf, keywordsOf, mentions, saySubject } from "#core";
 import { plainWords, sentences, spokenDigits, valueAt } from "#language";
 import { askOwner, canAsk, canConnect, lacking, openQuestion } from "./owner.ts";
-import { factsOf, requestsIn, sayFact, saySubject } from "./requests.ts";
+import { factsOf, requestsIn, sayFact } from "./requests.ts";
 import type { Talk } from "./talk.ts";
 import type { Move } from "./turn.ts";
 

@@ -3,7 +3,7 @@ import { moveIn, plainWords, saysYes } from "#language";
 import { answer, OFFER_OWNER } from "./answers.ts";
 import { bargain } from "./bargaining.ts";
 import { asksForCallBack, callBackTime } from "./call-back.ts";
-import { connect } from "./owner.ts";
+import { connect, leaveForFacts } from "./owner.ts";
 import { nextQuestion, note, pursue } from "./progress.ts";
 import { topicOf } from "./purpose.ts";
 import { Talk } from "./talk.ts";
@@ -82,6 +82,7 @@ export async function converse(turn: Turn): Promise<Move> {
     afterTransfer(turn) ??
     note(talk) ??
     part(talk) ??
+    (await leaveForFacts(talk)) ??
     leave(talk) ??
     (await answer(talk)) ??
     bargain(talk) ??

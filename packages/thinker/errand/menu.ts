@@ -19,6 +19,7 @@ const ROLES = {
   // These lead nowhere.
   idle: /\b(?:repeat|again|espa[nñ]ol|spanish|french|emergency|call ?back|survey|hang up|end (?:the|this) call|opt out)\b/,
 };
+const ASK_FOR_PERSON = "Representative.";
 const INVITES =
   /\b(?:in a few words|briefly|tell me|how (?:can|may) i help|what (?:can i|are you calling|would you like)|reason for your call)\b/;
 
@@ -81,7 +82,8 @@ export async function navigate(turn: Turn): Promise<Move> {
   if (option) return pick(option);
   // Most menus reach a person this way, whether they say so or not.
   if (/\b(?:stay|remain) on the line\b/.test(plainWords(prompt))) return {};
-  if (!all.some(({ keys }) => keys) && !request) return { say: "Representative." };
+  const hasAsked = errand.choices.some(({ words }) => words === ASK_FOR_PERSON);
+  if (!all.some(({ keys }) => keys) && !request) return hasAsked && best ? pick(best.option) : { say: ASK_FOR_PERSON };
   const hasTriedZero = errand.choices.some(({ keys }) => keys === "0") || all.some(({ keys }) => keys === "0");
   if (!hasTriedZero) return { press: { keys: "0" } };
   return best

@@ -1,7 +1,11 @@
-import { ERRAND_TOOL, LINE_TOOL, OWNER, type ToolEntry } from "#core";
+import { ERRAND_TOOL, LINE_TOOL, OWNER, saySubject, type ToolEntry, verdictOn } from "#core";
 import { sayList, valueAt } from "#language";
-import { type Request, saySubject } from "./requests.ts";
+import { type Request, requestsIn } from "./requests.ts";
+import type { Talk } from "./talk.ts";
 import { callsOf, type Move, type Turn } from "./turn.ts";
+
+/** They ask for one thing after another, so each call would otherwise learn of only one. */
+const ASK_WHAT_ELSE = "What else will you need when I call back?";
 
 export function askOwner({ subject, asked }: Request): Move["tool"] {
   return { name: ERRAND_TOOL.askOwner, args: { fact: subject.slice(0, 100), asked: asked.slice(0, 500) } };
@@ -22,7 +26,7 @@ export function openQuestion({ view: { entries } }: Turn): ToolEntry | undefined
   return entry?.role === "tool" && !isTold ? entry : undefined;
 }
 
-/** Asks the owner for a fact that the agent lacks, and ends the call if that has been tried. */
+/** Asks the owner for a fact that the agent lacks, and makes to end the call if that has been tried. */
 export function lacking(turn: Turn, requests: readonly Request[], aloud: boolean): Move {
   const { view } = turn;
   const asks = callsOf(view, ERRAND_TOOL.askOwner);
@@ -38,11 +42,20 @@ export function lacking(turn: Turn, requests: readonly Request[], aloud: boolean
       tool: askOwner(next),
     };
   const missing = requests.map(({ subject }) => subject);
-  const listed = sayList(missing.map(saySubject), "and");
-  return {
-    say: aloud ? `I'm sorry, I can't get the ${listed} right now. I'll call back when I have it. Goodbye.` : undefined,
-    verdict: { status: "needs_info", summary: `They asked for the ${listed}.`, missing },
-  };
+  if (!aloud) return { verdict: verdictOn(missing) };
+  return { say: `I'm sorry, I can't get the ${sayList(missing.map(saySubject), "and")} right now. ${ASK_WHAT_ELSE}` };
+}
+
+/** Ends a call that lacks a fact, once they have said what else the next one will need. */
+export async function leaveForFacts({ turn, exchanges, asked, said }: Talk): Promise<Move | undefined> {
+  if (!asked.endsWith(ASK_WHAT_ELSE)) return undefined;
+  const { view, errand, likeness } = turn;
+  const requests = await requestsIn(`${exchanges.at(-2)?.said ?? ""} ${said}`, view, errand, likeness);
+  const lacked = requests.flatMap(({ subject, value }) => (value === undefined ? subject : []));
+  const unanswered = callsOf(view, ERRAND_TOOL.askOwner).flatMap(({ args, result }) =>
+    result?.status === "ok" ? [] : String(valueAt(args, "fact")),
+  );
+  return { say: "Thank you. I'll call back. Goodbye.", verdict: verdictOn([...new Set([...unanswered, ...lacked])]) };
 }
 
 export function canConnect({ view }: Turn): boolean {

@@ -30,10 +30,6 @@ export function requestsIn(text: string, view: View, errand: Errand, likeness: L
   );
 }
 
-export function saySubject(subject: string): string {
-  return subject.replace(/^last four (?!digit)/, "last four digits of the ");
-}
-
 /** A fact as it is said: a date in words, and a code digit by digit. */
 export function sayFact(value: string): string {
   const date = dateOf(value);

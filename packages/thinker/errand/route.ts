@@ -30,7 +30,7 @@ export async function barredAfter(way: readonly string[], turn: Turn): Promise<s
         const ranking = await ranked(open, labels.slice(0, at), turn);
         const chosen = ranking.find((each) => isSameOption(each.option.label, option));
         const rival = ranking.find((each) => each !== chosen && each.score >= PLAUSIBLE);
-        return chosen && rival ? chosen.fit - rival.fit : Infinity;
+        return chosen && rival ? Math.abs(chosen.fit - rival.fit) : Infinity;
       }),
     );
     barred.push(labels.slice(0, leads.lastIndexOf(Math.min(...leads)) + 1));

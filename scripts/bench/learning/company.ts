@@ -79,6 +79,10 @@ export function companyOf(plan: Plan, { facts }: Customer, dice: Dice): z.input<
   const greeting = [{ pauseMs: dice.below(400) }, words.greeting];
   const proofOf = (fact: Fact) =>
     FACTS[fact].digits ? facts[fact] : (sayValue(facts[fact], "date", { past: true }).match(/[A-Z]\w+/)?.[0] ?? "");
+  const restAfter = (at: number) => {
+    const next = plan.questions[at + 1];
+    return next ? `You will also need ${next.things}.` : "Nothing more, only that.";
+  };
   const queue = (next: string) => ({ hold: [words.hold], forMs: HOLD_MS, next });
   const voice = voices[1] as never;
   return {
@@ -103,10 +107,17 @@ export function companyOf(plan: Plan, { facts }: Customer, dice: Dice): z.input<
         voice,
         person: [
           { ask: words.opener },
-          ...plan.questions.map((question) => ({ ask: question.words, needs: question.facts.map(proofOf) })),
+          ...plan.questions.map((question, at) => ({
+            ask: question.words,
+            needs: question.facts.map(proofOf),
+            words: { "what else": `after ${at}` },
+          })),
           { ask: `Thank you. ${words.done} Is there anything else?`, words: { "to be sure": "assurance" } },
         ],
       },
+      ...Object.fromEntries(
+        plan.questions.map((_, at) => [`after ${at}`, { voice, person: [{ ask: restAfter(at) }] }]),
+      ),
       assurance: { voice, person: [{ ask: "Yes, that is all done." }] },
       "wrong queue": queue("wrong desk"),
       "wrong desk": { voice, person: [{ ask: words.opener }, { ask: words.refusal }] },

@@ -44,7 +44,7 @@ const LEVELS = [
 ] as const;
 /** When a menu takes no notice of keys and words. */
 const DEAF = [...times(7, "never"), ...times(2, "greeting"), "always"] as const;
-/** `in turn` asks for a second fact only once it has the first, so that no one call can show both. */
+/** `in turn` asks for a second fact only once it has the first. */
 const NEEDS = [...times(2, "none"), ...times(4, "one"), "keyed", ...times(2, "together"), "in turn"] as const;
 const SOMETIMES = { language: [true, false, false, false], entry: [true, false, false] };
 export const CHANGES = ["keys moved", "keys moved", "reordered", "reworded", "new step"] as const;
@@ -60,7 +60,7 @@ export interface Plan {
   hasLanguageStep: boolean;
   /** What the menu has keyed in before the queue, and what the representative asks for, question by question. */
   keyed?: { fact: Fact; words: string };
-  questions: { facts: Fact[]; words: string }[];
+  questions: { facts: Fact[]; things: string; words: string }[];
   words: Record<"greeting" | "leadIn" | "hold" | "opener" | "refusal" | "done", string>;
   change: (typeof CHANGES)[number];
 }
@@ -99,10 +99,10 @@ export function planOf(dice: Dice): Plan {
     voices: dice.shuffled(VOICES.filter((voice) => voice !== DEFAULT_VOICE)),
     hasLanguageStep: dice.deal(SOMETIMES.language),
     keyed: keyed && { fact: keyed, words: wordsFor([keyed]) },
-    questions: (asked.length > 0 || keyed ? asked : [[OFFERED]]).map((facts) => ({
-      facts,
-      words: dice.pick(REQUESTS).replace("{}", wordsFor(facts)),
-    })),
+    questions: (asked.length > 0 || keyed ? asked : [[OFFERED]]).map((facts) => {
+      const things = wordsFor(facts);
+      return { facts, things, words: dice.pick(REQUESTS).replace("{}", things) };
+    }),
     words: {
       greeting: [dice.pick(GREETINGS).replace("{}", name), ...dice.shuffled(NOTICES).slice(0, dice.below(3))].join(" "),
       leadIn: dice.pick(LEAD_INS),
