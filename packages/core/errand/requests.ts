@@ -59,7 +59,7 @@ function subjectsIn(sentence: string): string[] {
   const rest = ask ? words.slice(ask.index + ask[0].length) : bare ? bare[1] : undefined;
   return (
     rest?.split(
-      / (?:and|as well as|along with|in(?= (?:the|your) (?:\w+ ){0,2}(?:number|(?:pass)?code|birth|pin)\b)) /,
+      / (?:and|as well as|along with|(?:in|at|an|end)(?= (?:the|your) (?:\w+ ){0,2}(?:number|(?:pass)?code|birth|pin|last four)\b)) /,
     ) ?? []
   )
     .map((part) =>
