@@ -73,8 +73,14 @@ export const LAST_SEQUENCE = 2 ** 31 - 1;
 type CallEnd = Extract<CallEvent, { type: "call_end" }>;
 
 /** Ends a call's record, within a transaction. The first ending counts. A task announces its own calls. */
-export async function endCall(db: Db, callId: string, log: readonly CallEvent[], end: CallEnd): Promise<void> {
-  const tally = tallyOf(log, end);
+export async function endCall(
+  db: Db,
+  callId: string,
+  log: readonly CallEvent[],
+  end: CallEnd,
+  succeeded = false,
+): Promise<void> {
+  const tally = tallyOf(log, end, succeeded);
   const ended = await db
     .updateTable("calls")
     .set(({ eb }) => ({

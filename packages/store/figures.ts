@@ -1,5 +1,5 @@
 import { setImmediate as breathe } from "node:timers/promises";
-import { type CallEvent, type Outcome, reportOf, waterfallOf } from "#core";
+import { type CallEvent, type Outcome, waterfallOf } from "#core";
 import type { Db } from "./database.ts";
 import { plain } from "./plain.ts";
 
@@ -37,18 +37,13 @@ export function delayWithin({ delays, sums }: Tally, share: number): number | nu
   return null;
 }
 
-/** A caller who has had their booking made often hangs up before the goodbye. */
-function isCompleted(log: readonly CallEvent[], outcome: Outcome): boolean {
-  if (log[0]?.type === "call_start" && log[0].errand) return ["done", "connected"].includes(reportOf(log).status);
-  const changes = new Set(log.flatMap((event) => (event.type === "tool_start" && !event.readOnly ? event.run : [])));
-  const isDone = (event: CallEvent) =>
-    event.type === "tool_result" && changes.has(event.run) && event.result.status === "ok";
-  return outcome === "completed" || (outcome === "caller_left" && log.some(isDone));
-}
-
-export function tallyOf(log: readonly CallEvent[], { outcome, atMs }: { outcome: Outcome; atMs: number }): Tally {
+export function tallyOf(
+  log: readonly CallEvent[],
+  { outcome, atMs }: { outcome: Outcome; atMs: number },
+  succeeded: boolean,
+): Tally {
   const turns = waterfallOf(log).filter(({ cutIn }) => !cutIn);
-  const sums = { calls: 1, completed: Number(isCompleted(log, outcome)), durationMs: atMs, turns: turns.length };
+  const sums = { calls: 1, completed: Number(succeeded), durationMs: atMs, turns: turns.length };
   const tally: Tally = { ...emptyTally(), sums, outcomes: { [outcome]: 1 } };
   for (const { delayMs, stages } of turns) {
     const stepMs = delayMs < 1000 ? 10 : 50;

@@ -20,6 +20,8 @@ export interface CallKeeper {
   recorded?: boolean;
   /** When it really began, if its own clock pretends otherwise. */
   startedAt?: string;
+  /** Whether the call did what it was for. By default, whether the agent ended it. */
+  succeeded?(log: readonly CallEvent[]): boolean;
 }
 
 /** Stores one call's log and audio in batches. A batch that fails is kept and tried again, until the store closes. */
@@ -120,7 +122,8 @@ export class LogWriter implements LogSink {
       await this.#transcribe(db, batch.slice(rows.length - Number(added)));
     }
     const last = batch.at(-1);
-    if (last?.type === "call_end") await endCall(db, id, this.#log, last);
+    if (last?.type === "call_end")
+      await endCall(db, id, this.#log, last, this.call.succeeded?.(this.#log) ?? last.outcome === "completed");
   }
 
   async #begin(db: Db, start: CallInfo): Promise<void> {

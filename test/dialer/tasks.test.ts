@@ -131,6 +131,13 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
     expect(last.earlierCalls).toHaveLength(2);
   });
 
+  test("does not ring again after an operator has hung up", async () => {
+    const world = await worldWithServer(setUp);
+    world.callee = () => async () => ({ outcome: "stopped" });
+    const task = await world.desk.tasks.create({ ...TASK, retryAfterMs: SOON });
+    expect(resultsOf(await world.reaches(task, "failed"))).toEqual(["failed"]);
+  });
+
   test("calls back at the time that was named, unless the company rings first, which is told no secret", async () => {
     const world = await worldWithServer(setUp);
     const callBackAt = "2027-03-02T15:00:00.000Z";

@@ -220,8 +220,8 @@ class World {
     await log({ ...CALL_INFO, type: "call_start", callId, errand: { ...errand, secrets: {} } });
     const note = (args) => log({ type: "tool_start", name: ERRAND_TOOL.note, args });
     const verdict = await talk({ errand, owner, note, ring, wait: (delayMs) => sleep(this.clock, delayMs) });
-    if (verdict) await log({ type: "verdict", ...verdict });
-    await log({ type: "call_end", outcome: verdict ? "completed" : "caller_left" });
+    if (verdict?.status) await log({ type: "verdict", ...verdict });
+    await log({ type: "call_end", outcome: verdict?.outcome ?? (verdict ? "completed" : "caller_left") });
     server.busy--;
     engagement.end();
     return true;

@@ -93,6 +93,9 @@ export async function noteLog(
   if (log.length === 0) return close(entry, attempt, UNHEARD);
   const { status, ...report } = reportOf(log);
   const end = log.at(-1);
+  // Whoever ended the call does not want it made again a minute later.
+  if (status === "dropped" && end?.type === "call_end" && end.outcome === "stopped")
+    return close(entry, attempt, { ...report, result: "failed", summary: `An operator hung up. ${report.summary}` });
   const isOurFault = status === "dropped" && (end?.type !== "call_end" || end.outcome === "failed");
   return close(entry, attempt, { ...report, isSentToForm, result: isOurFault ? "interrupted" : status });
 }

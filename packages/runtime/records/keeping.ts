@@ -1,5 +1,6 @@
 import type { Agent } from "#agent";
 import type { Call, CallEvent, Clock, Line, LineEvents, LogSink } from "#core";
+import { endingOf } from "#learning";
 import type { CallKeeper, Store } from "#store";
 import { Recorder } from "./recorder.ts";
 
@@ -23,13 +24,15 @@ export interface KeptCall {
   stored?: Promise<void>;
 }
 
+const succeeded = (log: readonly CallEvent[]) => endingOf(log) === "reached";
+
 /** Starts a call, and keeps its log and its recording in the store, if there is one. */
 export function keepCall(keeping: Keeping, line: Line, start: (line: Line, sink: LogSink) => Call): KeptCall {
   const { callId, agent, clock, store, consented, serverId, taskId, onError = () => {}, onEvent } = keeping;
   const recorded = consented || agent.recording !== undefined;
   const notice = consented ? undefined : agent.recording?.notice;
   const startedAt = serverId ? undefined : new Date().toISOString();
-  const writer = store?.writer(callId, onError, { serverId, taskId, recorded, startedAt });
+  const writer = store?.writer(callId, onError, { serverId, taskId, recorded, startedAt, succeeded });
   const recorder = writer && recorded ? new Recorder(clock, notice, (chunk) => writer.appendAudio(chunk)) : undefined;
   const call = start(recorder?.tapLine(line) ?? line, {
     append(event) {
