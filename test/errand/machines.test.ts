@@ -196,6 +196,7 @@ test.each([
   ["We are open 9 to 5. Press 1 for careers, 2 for billing to return to the main menu press R.", "2"],
   ["Press one for careers, to report an outage. Free for directions for for billing.", "4"],
   ["For careers, press 1. To dispute a charge on your bill, press 2.", "2"],
+  ["To give us your reading, press 1. For billing, press 2.", "2"],
   ["To continue in English, press 1. Para espanol, oprima dos.", "1"],
   ["If you are a new customer, press 1. If you are an existing customer, press 2.", "2"],
   ["For careers, press 1. For directions, press 2. To speak to a representative, press 9.", "9"],

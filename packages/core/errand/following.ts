@@ -56,7 +56,13 @@ function momentInRest(
   const heard = termsOf(text);
   // A "thank you" for the answer has only words of the greeting, too.
   const isTelling = heard.length >= TELLING_TERMS || heard.some(isKey) || heard.at(-1) === all.at(-1);
-  if (!isTelling || (overlapOf(heard, all) < SAME_PROMPT && !heard.every(isKey))) return undefined;
+  // An answer can leave only a scrap of the last option, which is easily misheard.
+  const isScrap =
+    heard.length <= TELLING_TERMS &&
+    heard.filter(isKey).length === 1 &&
+    heard.findLast(isKey) === all.findLast(isKey) &&
+    (heard.length === 1 || /\d/.test(heard.join("")));
+  if (!isTelling || (overlapOf(heard, all) < SAME_PROMPT && !isScrap)) return undefined;
   const hasOption = isHeard(option, heard, OPTION_SLIPS);
   if (allowed.includes("option") && hasOption) return { cue: "option" };
   if (allowed.includes("opening") && isHeard(opening, heard)) return { cue: "opening" };

@@ -8,6 +8,8 @@ export type Likeness = (queries: readonly string[], texts: readonly string[]) =>
 const ASK =
   /\b(?:what(?:'s| is| was| are)|(?:can|could|may) (?:i|we) (?:please |also |just |first )*(?:have|get|take|ask for|grab|confirm|verify)|(?:give|tell|read) (?:me|us)|(?<!\b(?:i|we|me|i'll|we'll|i can|i will|me just) )(?:provide(?: me with)?|confirm|verify|repeat|spell|enter|key in|say|state)|(?:i|we|you(?=(?:'ll| will) also))(?:'ll| will|'d)? (?:also |just |still |first )*need|(?:i|we)(?:'ll| will) (?:meet|neat|knead)|do you (?:have|know)|^and) (?=(?:the|your|their|his|her|an?) )/;
 const NEGATED = /\b(?:never|not|don't|no need)(?: (?:ever|ask|you|need|have|to))* $/;
+/** "To give us your reading, press 3" asks for nothing yet. */
+const OPTION = /(?:^|\bpress \w+ |\b(?:\d|two|three|four|five|six) )to $/;
 const TAIL =
   / (?:please|for me|for us|to (?:get|verify|continue|proceed)|so (?:that|i|we)|followed by|then press|and (?:then )?press|using|starting|(?:that is |that's )?(?:on|for|of|associated with|linked to) (?:the|your|this|their) (?:\w+ )?(?:account|file|booking|reservation|policy|order)|on file|as well|too|handy|again|now|first$|for (?:security|verification)|you(?:'re| are)? )\b.*$/;
 const WHO =
@@ -51,7 +53,7 @@ function subjectsIn(sentence: string): string[] {
   if (WHO.test(words)) return ["name"];
   if (/\bwhen (?:was|were) \w+ born\b/.test(words)) return ["date of birth"];
   const ask = ASK.exec(words);
-  if (ask && NEGATED.test(words.slice(0, ask.index))) return [];
+  if (ask && [NEGATED, OPTION].some((lead) => lead.test(words.slice(0, ask.index)))) return [];
   const bare =
     sentence.endsWith("?") &&
     (/^(?:and )?(?:(?:the|your) )?((?:\w+ ){0,4}(?:number|code|name|address|birth|pin))(?: please)?$/.exec(words) ??

@@ -6,6 +6,19 @@ import type { Turn } from "./turn.ts";
 export const CLOSE = 0.4;
 export const PLAUSIBLE = 0.2;
 
+/** Menus have their own words for common errands, which embeddings do not put close to a customer's. */
+const MENU_WORDS: readonly (readonly [RegExp, string])[] = [
+  [/\baddress\b/i, "moved moving"],
+  [/\bcopy of\b.*\bbill\b|\binvoice\b/i, "statement"],
+  [/\bdispute\b|\bovercharg/i, "error"],
+  [/\b(?:cancel|close)\b/i, "cancel close"],
+  [/\brefund\b/i, "money"],
+  [/\b(?:broken|repair|not working)\b/i, "technical repair"],
+  [/\b(?:reservation|booking)\b/i, "reservation booking"],
+  [/\breschedule\b/i, "change"],
+  [/\b(?:suspicious|stolen)\b/i, "fraud"],
+];
+
 const stemsOf = (text: string) => keywordsOf(text).flatMap((word) => (word.length > 3 ? word.slice(0, 4) : []));
 
 /**
@@ -19,12 +32,13 @@ export async function ranked(all: readonly MenuOption[], way: readonly string[],
   const scores = await likeness([topic], labels);
   const inPlace = labels.map((label) => [label, ...way].join(", "));
   const fits = way.length > 0 ? await likeness([topic], inPlace) : scores;
-  const open = stemsOf(topic).filter((stem) => !way.flatMap(stemsOf).includes(stem));
-  const bonusOf = (label: string, stems: string[]) => (stemsOf(label).some((stem) => stems.includes(stem)) ? 0.1 : 0);
+  const stems = [topic, ...MENU_WORDS.flatMap(([errand, words]) => (errand.test(topic) ? words : []))].flatMap(stemsOf);
+  const open = stems.filter((stem) => !way.flatMap(stemsOf).includes(stem));
+  const bonusOf = (label: string, wanted: string[]) => (stemsOf(label).some((stem) => wanted.includes(stem)) ? 0.1 : 0);
   return options
     .map((option, at) => ({
       option,
-      score: (scores[at] ?? 0) + bonusOf(option.label, stemsOf(topic)),
+      score: (scores[at] ?? 0) + bonusOf(option.label, stems),
       fit: (fits[at] ?? 0) + bonusOf(option.label, open),
     }))
     .sort((a, b) => b.fit - a.fit);
