@@ -5,7 +5,7 @@ const AGENT = ">";
 const PREVIEW = { before: 6, words: 24 };
 
 /** Text as searches compare it, whatever the database: no case, accent or punctuation, and no gap within a number. */
-export function searchable(text: string): string {
+function searchable(text: string): string {
   return text
     .normalize("NFKD")
     .toLowerCase()

@@ -37,7 +37,7 @@ export async function sidecarOf(recording: string): Promise<Sidecar | undefined>
 }
 
 /** Each path is an audio file, or a folder of them. */
-export async function recordingsIn(paths: readonly string[]): Promise<string[]> {
+async function recordingsIn(paths: readonly string[]): Promise<string[]> {
   const filesAt = async (path: string) => {
     if (!existsSync(path)) throw new FileError([`${path}: no such file or folder.`]);
     if (!(await stat(path)).isDirectory()) return [path];

@@ -12,7 +12,7 @@ const example = sighting.extend({
   lines: z.array(z.object({ role: z.enum(["caller", "far end", "agent", "tool"]), text: z.string() })),
 });
 
-export const diagnosisView = z.object({
+const diagnosisView = z.object({
   id: z.string().describe("The name of its files."),
   cause: z.enum(CAUSES),
   symptom: z.enum([...new Set(Object.values(SYMPTOM_OF))]),

@@ -3,7 +3,7 @@ import type { Finding } from "./finding.ts";
 import type { Reply } from "./replies.ts";
 
 /** The gate also refuses requests that are only too early, such as one that still needs the caller's yes. */
-export const isMalformed = (error: string) => /^(?:Wrong arguments|There is no tool)\b/.test(error);
+const isMalformed = (error: string) => /^(?:Wrong arguments|There is no tool)\b/.test(error);
 
 /** Tools and services that failed. What failed for words that the caller then added to cost them nothing. */
 export function errorsIn(replies: readonly Reply[], log: readonly CallEvent[]): Finding[] {
