@@ -93,6 +93,12 @@ test.each([
   expect([call.keys, call.route.steps.at(-1).keys]).toEqual([["2", "3", key], key]);
 });
 
+test("a key that recognition guesses before it has been said is not pressed", async () => {
+  const menu = "To make a payment, press one. For paper statements, press two. To lower your bill, press two";
+  const call = await callTree({ billing: { menu: `${menu} for all that we know.` } }, { route });
+  expect(cuesOf(call)).not.toContain("option");
+});
+
 test("a last key that was heard this week is taken on trust, and listened for again after one wrong desk", async () => {
   const quick = await callTree(ACME, { route, daysLater: 4 });
   expect([cuesOf(quick).at(-1), quick.route.doubted]).toEqual(["opening", undefined]);

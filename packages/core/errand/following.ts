@@ -16,7 +16,7 @@ const OPTION_SLIPS = 2;
 /** An answer is given twice only to words that are plainly the same prompt's. */
 const SAME_PROMPT = 0.8;
 /** A menu that ignores early answers starts to listen a moment after its last word. The navigator waits longer still. */
-const QUIET_MS = { afterEnding: 600, otherwise: 1400 };
+const QUIET_MS = { afterKey: 100, afterEnding: 600, otherwise: 1400 };
 const PART = /\blast\b/;
 
 export interface RouteAnswer extends Partial<Press> {
@@ -36,7 +36,11 @@ function momentIn(text: string, step: RouteStep, signs: Signs, allowed: readonly
   const { all, greeting, opening, first, option, upToOption } = signs;
   const heard = termsOf(text);
   const hasOption = resembles(heard, upToOption) && isHeard(option, heard, OPTION_SLIPS);
-  if (allowed.includes("option") && hasOption && (!first || isHeard(first, heard))) return { cue: "option" };
+  // Cut off in the middle of a key, a recogniser guesses it, and often repeats the one before.
+  const isRepeated =
+    heard.filter((term) => term === step.keys).length > all.filter((term) => term === step.keys).length;
+  if (allowed.includes("option") && hasOption && !isRepeated && (!first || isHeard(first, heard)))
+    return { cue: "option", quietMs: heard.at(-1) === step.keys ? QUIET_MS.afterKey : undefined };
   if (allowed.includes("opening") && isHeard(opening, heard)) return { cue: "opening" };
   if (allowed.includes("greeting") && isHeard(greeting, heard)) return { cue: "greeting" };
   if (!allowed.includes("end") || !resembles(heard, all) || !hasEnded(heard, all)) return undefined;
