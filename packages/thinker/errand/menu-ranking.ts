@@ -6,19 +6,6 @@ import type { Turn } from "./turn.ts";
 export const CLOSE = 0.4;
 export const PLAUSIBLE = 0.2;
 
-/** Menus have their own words for common errands, which embeddings do not put close to a customer's. */
-const MENU_WORDS: readonly (readonly [RegExp, string])[] = [
-  [/\baddress\b/i, "moved moving"],
-  [/\bcopy of\b.*\bbill\b|\binvoice\b/i, "statement"],
-  [/\bdispute\b|\bovercharg/i, "error"],
-  [/\b(?:cancel|close)\b/i, "cancel close"],
-  [/\brefund\b/i, "money"],
-  [/\b(?:broken|repair|not working)\b/i, "technical repair"],
-  [/\b(?:reservation|booking)\b/i, "reservation booking"],
-  [/\breschedule\b/i, "change"],
-  [/\b(?:suspicious|stolen)\b/i, "fraud"],
-];
-
 const stemsOf = (text: string) => keywordsOf(text).flatMap((word) => (word.length > 3 ? word.slice(0, 4) : []));
 
 /**
@@ -32,7 +19,7 @@ export async function ranked(all: readonly MenuOption[], way: readonly string[],
   const scores = await likeness([topic], labels);
   const inPlace = labels.map((label) => [label, ...way].join(", "));
   const fits = way.length > 0 ? await likeness([topic], inPlace) : scores;
-  const stems = [topic, ...MENU_WORDS.flatMap(([errand, words]) => (errand.test(topic) ? words : []))].flatMap(stemsOf);
+  const stems = stemsOf(topic);
   const open = stems.filter((stem) => !way.flatMap(stemsOf).includes(stem));
   const bonusOf = (label: string, wanted: string[]) => (stemsOf(label).some((stem) => wanted.includes(stem)) ? 0.1 : 0);
   return options
