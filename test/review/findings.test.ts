@@ -133,6 +133,7 @@ describe("an errand", () => {
   test("that is asked for what it does not have lacks a fact", async () => {
     const call = await talkingCall();
     await call.tell("What is the email address on the account?");
+    await call.tell("Nothing else.");
     await call.until(call.isOver);
     expect(found(call)).toEqual([["missing_fact", expect.stringContaining("email")]]);
   });

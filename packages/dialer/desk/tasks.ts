@@ -156,7 +156,7 @@ export function tasksOf(ledger: Ledger): Tasks {
         if (callsLeft(task, attempts) === 0)
           throw new DeskError("conflict", `The task has made all ${task.brief.maxCalls} of its calls.`);
         // A task that its briefing held back keeps the time that it was meant for.
-        const isHeld = attempts.length === 0 && task.status !== "waiting";
+        const isHeld = attempts.length === 0 && (task.status === "needs_info" || task.status === "use_form");
         const dueMs = Math.max(entry.nowMs, isHeld && task.brief.notBefore ? Date.parse(task.brief.notBefore) : 0);
         const waiting = because({ ...task, ...supplied }, "waiting", "Resumed.", dueMs);
         const saved = await saveTask(entry, task, { ...supplied, ...waiting });
