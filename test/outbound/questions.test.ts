@@ -9,7 +9,8 @@ import { folderWith, markdown } from "../support/folders.ts";
 
 test("a live call's question is answered through MCP, and in secret through the API", async () => {
   const dataDir = folderWith({
-    "agent.md": markdown("name: Ada\nnumbers: +14155550199"),
+    // A card would have the second task ask before its call, and not during it.
+    "agent.md": markdown("name: Ada\nnumbers: +14155550199\nlearn: false"),
     "companies/sam.yaml": COMPANY,
   });
   const agent = await loadAgent(dataDir);
