@@ -4,6 +4,7 @@ export * from "./carrier-port.ts";
 export { causeOf } from "./cause.ts";
 export * from "./chat-port.ts";
 export * from "./clock.ts";
+export { ACTIONS } from "./errand/actions.ts";
 export { KEY_WORD } from "./errand/cues.ts";
 export * from "./errand/facts.ts";
 export * from "./errand/goal.ts";

@@ -30,11 +30,14 @@ export function settled({ errand, owner, ringBack }: Assignment): Assignment {
   };
 }
 
+/** What companies ask for, in words that a phone line blurs. */
+const OFTEN_ASKED = ["card", "PIN", "passcode", "membership", "ZIP"];
+
 /** The terms of an errand that the far end is likely to say. */
 export function vocabularyOf({ errand }: CallInfo): string[] {
   if (!errand) return [];
   const { onBehalfOf, goal, facts, secrets } = errand;
-  const names = Object.keys({ ...facts, ...secrets }).map(spokenName);
+  const names = [...Object.keys({ ...facts, ...secrets }).map(spokenName), ...OFTEN_ASKED];
   return [
     ...new Set([onBehalfOf, ...[goal, ...Object.values(facts)].flatMap((text) => notableTerms(`, ${text}`)), ...names]),
   ];

@@ -298,3 +298,8 @@ test("a misheard request is answered, and a call that lacks a fact asks what els
   expect(call.report()).toMatchObject({ status: "needs_info", missing: ["member number", "order number"] });
   expect(call.isOver()).toBe(true);
 });
+
+test("a card that is heard as a cart is asked for by its name", async () => {
+  const call = await talkingCall();
+  expect(await call.tell("Please confirm the last four digits of the cart.")).toContain("last four digits of the card");
+});

@@ -85,6 +85,18 @@ test("when a moved key leads straight to the wrong people, the next call listens
   expect(cuesOf(await callTree(tree, { route: careful.route }))).toEqual(["greeting", "opening", "option"]);
 });
 
+test("a moved key that leads to a branch with like menus bars no option, and the next call is right", async () => {
+  const twin = { menu: ACME.internet.menu, keys: { 3: "twinBilling" } };
+  const twinBilling = {
+    menu: "For charges on your bill, press one. For autopay, press two.",
+    keys: { 1: "wrong", 2: "wrong" },
+  };
+  const tree = { ...changed(withMain(MOVED, { 1: "tv", 2: "twin", 3: "internet" })), twin, twinBilling };
+  const lost = await callTree(tree, { route });
+  expect(lost).toMatchObject({ status: "failed", route: { steps: route.steps, doubted: true } });
+  expect((await callTree(tree, { route: lost.route })).status).toBe("done");
+});
+
 test.each([
   ["To make a payment, press one. For paper statements, press two. To lower your bill, press three.", "3"],
   ["Press one to lower your bill. Press two to make a payment. Press three for paper statements.", "1"],

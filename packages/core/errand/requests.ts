@@ -33,6 +33,7 @@ const COMMON = [
   "date of birth",
   "passcode",
   "password",
+  "last four card",
 ];
 
 /** One of the things that companies commonly ask for, if recognition has changed a letter of it or lost its first syllable. */

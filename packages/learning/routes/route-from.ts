@@ -43,7 +43,9 @@ export function routeFrom(log: readonly CallEvent[]): Route | undefined {
     : parties.length === 0 && status === "dropped" && FAREWELL.test(said) && !EXCUSE.test(said);
   // A route that has worked is not given up on one person's word.
   const isTrusted = old && !old.doubted && choices.every(({ followed }) => followed);
-  if (old && !hasWorked && (wasMisled || (isDeadEnd && isTrusted))) return { ...old, doubted: true };
+  // After a key that was not heard, the options that came next may have been another branch's.
+  const wasBlind = choices.some(({ followed }) => isOnTrust(followed));
+  if (old && !hasWorked && (wasMisled || (isDeadEnd && (isTrusted || wasBlind)))) return { ...old, doubted: true };
   const way = choicesOf(steps);
   const others = deadEnds.filter((each) => !isSameWay(each, way));
   if (isDeadEnd && !hasWorked && way.length > 0) return { steps: [], deadEnds: [...others, way].slice(-MAX_DEAD_ENDS) };
