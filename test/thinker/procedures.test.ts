@@ -5,6 +5,7 @@ import { scenarioSchema, scriptedModel } from "#simulator";
 import { procedureThinker } from "#thinker";
 import { answeredCall } from "../support/fake-call.ts";
 import { folderWith, markdown } from "../support/folders.ts";
+import { replyAfter } from "../support/typing.ts";
 
 const speech = new EmbeddedSpeech();
 afterAll(() => speech.close());
@@ -23,18 +24,7 @@ async function talkTo(agent, script) {
   });
   return {
     ...call,
-    /** Returns the reply to the last line. */
-    async tell(...lines) {
-      let from = 0;
-      for (const line of lines) {
-        from = call.log.length;
-        await (/^\d+#$/.test(line) ? call.press(line) : call.say(line));
-      }
-      return call.log
-        .slice(from)
-        .flatMap((event) => event.heard ?? [])
-        .join(" ");
-    },
+    tell: (...lines) => replyAfter(call, lines),
     runs: (name) =>
       call.log.filter((event) => event.type === "tool_start" && event.name === name).map(({ args }) => args),
   };

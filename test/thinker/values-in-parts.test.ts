@@ -2,23 +2,13 @@ import { afterAll, expect, test } from "vitest";
 import { realClock } from "#core";
 import { ANY_DAY, findValues } from "#language";
 import { chat, EmbeddedSpeech, loadAgent } from "#runtime";
+import { replyAfter } from "../support/typing.ts";
 
 const speech = new EmbeddedSpeech();
 afterAll(() => speech.close());
 const bank = await loadAgent("examples/bank");
 
-async function replyTo(...lines) {
-  const call = await chat(bank, { speech, clock: realClock(), env: {} });
-  let from = 0;
-  for (const line of lines) {
-    from = call.log.length;
-    await (/^\d+#$/.test(line) ? call.press(line) : call.say(line));
-  }
-  return call.log
-    .slice(from)
-    .flatMap((event) => event.heard ?? [])
-    .join(" ");
-}
+const replyTo = async (...lines) => replyAfter(await chat(bank, { speech, clock: realClock(), env: {} }), lines);
 
 test.each([
   ["It's four oh two Elm Avenue. Dayton, Ohio. Four five four oh two.", "402 Elm Avenue, Dayton, Ohio 45402"],

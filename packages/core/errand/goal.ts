@@ -43,3 +43,7 @@ export function purposeOf(goal: string): string {
     /\s+(?:(?:to|for|at|by|of|with) )?(?:(?:at most|at least|no more than|up to|under|below|less than) )?\$?\d.*$/s;
   return (limitsOf(clauses[0] ?? "").length > 0 ? kept.replace(bound, "") : kept).replace(/[\s.,;]+$/, "");
 }
+
+/** The words before what a goal asks for, such as "please call them and". */
+export const GOAL_LEAD_IN =
+  /^(?:please |(?:i|we)(?:'d| would)? (?:want|need|like) (?:you )?to |call (?:\S+ ){0,4}?(?:and|to) )+/i;

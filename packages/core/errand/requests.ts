@@ -19,7 +19,7 @@ const NOT_A_FACT =
 const NOT_A_THING =
   /^(?:press|then|i|we|right|correct|sir|ma'am|thanks?|if|just)\b|\b(?:is|are|can|could|do|will|you)\b/;
 /** MiniLM puts two names for one thing above about this, and different things below it. */
-const SAME_THING = 0.63;
+export const SAME_THING = 0.63;
 const GENERIC = ["number", "code", "date", "name"];
 const NEUTRAL = "full account holder customer client patient first last four 4 digit street home".split(" ");
 

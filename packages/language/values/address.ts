@@ -2,7 +2,7 @@ import { isFunctionWord } from "./common-words.ts";
 import { answerStart } from "./free-text.ts";
 import { readDigits, withHomophones } from "./number-reader.ts";
 import { STATES, STREET_TYPES } from "./regions.ts";
-import { phraseReader, type Token, tokenise, wordAt, wordSet } from "./tokens.ts";
+import { phraseReader, type Token, tokenise, wordAt, wordSet, wordsBetween } from "./tokens.ts";
 import type { Mention } from "./value.ts";
 
 const SHORT_TYPES = new Map(
@@ -33,12 +33,7 @@ const isType = (word: string) => STREET_TYPES.includes(spelledOut(word));
 
 /** "12 Mill Lane, apartment 4" or "P.O. box 12". */
 function readStreet(tokens: readonly Token[], at: number): { words: string[]; to: number } | undefined {
-  const box = /^(?:po|p o|post office) box\b/.exec(
-    tokens
-      .slice(at, at + 3)
-      .map(({ word }) => word)
-      .join(" "),
-  );
+  const box = /^(?:po|p o|post office) box\b/.exec(wordsBetween(tokens, at, at + 3));
   const house = readDigits(tokens, at + (box?.[0].split(" ").length ?? 0));
   if (!house || house.value.length > MAX_HOUSE_DIGITS) return undefined;
   if (box) return { words: ["PO", "Box", house.value], to: house.to };

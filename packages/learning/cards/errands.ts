@@ -1,4 +1,4 @@
-import { ACTIONS, keywordsOf, type Likeness, purposeOf } from "#core";
+import { ACTIONS, GOAL_LEAD_IN, keywordsOf, type Likeness, purposeOf, SAME_THING } from "#core";
 import { plainWords } from "#language";
 import { isSlight } from "./everyday-words.ts";
 
@@ -11,7 +11,6 @@ export interface Topic {
   object: string[];
 }
 
-const LEAD_IN = /^(?:please |(?:i|we)(?:'d| would)? (?:want|need|like) (?:you )?to |call (?:\S+ ){0,4}?(?:and|to) )+/;
 /** Asking what a cancellation involves is no cancellation. */
 const QUESTION =
   /^(?:(?:ask|find out|check|see|enquire|inquire|confirm)(?: them)? (?:if|whether|what|when|where|which|how|about)|what|when|where|which|how|do|does|is|are)\b/;
@@ -28,8 +27,6 @@ const CLASSES = [
 const WHEN =
   /^(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day|tonight|morning|afternoon|evening|weekend|january|february|march|april|june|july|august|september|october|november|december)$/;
 const MAX_OBJECT_WORDS = 4;
-/** MiniLM puts two names for one thing above about this, and different things below it. */
-const SAME_OBJECT = 0.63;
 
 const isName = (word: string) => !CLASSES.some((words) => words.test(word));
 
@@ -58,7 +55,7 @@ function actionIn(clause: string): { kind: ErrandKind; rest: string } | undefine
 export function topicOf(goal: string): Topic {
   const clauses = purposeOf(goal)
     .split(/[.;?!](?: |$)|, /)
-    .map((clause) => plainWords(clause).replace(LEAD_IN, ""));
+    .map((clause) => plainWords(clause).replace(GOAL_LEAD_IN, ""));
   const at = clauses.findIndex(actionIn);
   const { kind = "other", rest = clauses.join(" and ") } = actionIn(clauses[at] ?? "") ?? {};
   // In "My key is lost. Replace it", the thing comes before the action.
@@ -86,7 +83,7 @@ function plainLikeness(a: Topic, b: Topic): number | undefined {
   if (!shorter.every((word) => longer.includes(word))) return undefined;
   if (shorter.length === longer.length) return 1;
   const isImplied = classes[0] === classes[1] ? classes[0] !== -1 : ["lower", "pay", "book"].includes(a.kind);
-  return shorter.length > 0 || isImplied ? SAME_OBJECT : 0;
+  return shorter.length > 0 || isImplied ? SAME_THING : 0;
 }
 
 /** Of the errands that a company has cards for, the one that is the same as this. */
@@ -101,5 +98,5 @@ export async function sameErrand<Known extends { topic: Topic }>(
   const meant = await likeness([namesIn(topic).join(" ")], texts);
   for (const [index, each] of unsettled.entries()) scores.set(each, meant[index]);
   const scoreOf = (each: Known) => scores.get(each) ?? 0;
-  return known.filter((each) => scoreOf(each) >= SAME_OBJECT).sort((a, b) => scoreOf(b) - scoreOf(a))[0];
+  return known.filter((each) => scoreOf(each) >= SAME_THING).sort((a, b) => scoreOf(b) - scoreOf(a))[0];
 }

@@ -103,7 +103,9 @@ class ClipRecognition implements Recognition {
     if (activity === "speech") clip.speech++;
 
     const pause = clip.windows.length - clip.active;
-    const first = this.#context.expected.kind === "digits" && endsInDigit(clip) ? CLOSE_DIGITS : CLOSE;
+    // Neither rule closes a clip in a shorter pause than this, so its words need no reading until then.
+    const isDictation = pause >= CLOSE.pause && this.#context.expected.kind === "digits" && endsInDigit(clip);
+    const first = isDictation ? CLOSE_DIGITS : CLOSE;
     if (clip.active === 0) this.#restart(clip);
     else if (clip.windows.length >= MAX_CLIP) this.#split(clip);
     else if ([first, CLOSE_LONG].some((rule) => clip.active >= rule.after && pause >= rule.pause)) this.#close(clip);

@@ -1,4 +1,4 @@
-import { type Errand, purposeOf } from "#core";
+import { type Errand, GOAL_LEAD_IN, purposeOf } from "#core";
 
 const VERBS =
   "add|arrange|ask|book|cancel|change|check|close|collect|confirm|dispute|downgrade|enquire|extend|file|find|follow|get|have|inform|inquire|invite|lower|make|move|negotiate|notify|offer|open|order|pay|reduce|refill|remind|remove|renew|replace|report|request|reschedule|reserve|return|schedule|see|set|switch|tell|track|transfer|update|upgrade|verify|wait";
@@ -18,10 +18,7 @@ const ADDRESSED =
   /\b(ask|tell|remind|inform|notify|invite|offer) (?:them|the (?:patient|customer|client|guest|member))\b/i;
 
 function bare({ goal }: Errand): string {
-  return purposeOf(goal).replace(
-    /^(?:please |(?:i|we)(?:'d| would)? (?:want|need|like) (?:you )?to |call (?:\S+ ){0,4}?(?:and|to) )+/i,
-    "",
-  );
+  return purposeOf(goal).replace(GOAL_LEAD_IN, "");
 }
 
 /** The goal in a few words, for a menu that listens. */
