@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto";
-import { readdir, readFile, rm } from "node:fs/promises";
+import { readdir, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { InferenceSession } from "onnxruntime-node";
 import { writeAtomically } from "./atomic-file.ts";
 import type { ModelFile } from "./manifest.ts";
+import { moduleTexts } from "./module-texts.ts";
 import { encodeOnnx, type OnnxModel } from "./onnx-file.ts";
 
 const VERSION: string = createRequire(import.meta.url)("#package").version;
@@ -25,7 +26,7 @@ export interface Session<Output extends string> {
 export interface Derivation {
   name: string;
   source: ModelFile;
-  /** The URL of the module that holds `build`. When its text or sealine's version changes, the graph is built again. */
+  /** The URL of the module that holds `build`. A change to it, or to any that it imports, builds the graph again. */
   recipe: string;
   build(sourcePath: string): Promise<OnnxModel>;
 }
@@ -85,7 +86,7 @@ export async function openDerived<Output extends string>(
 ): Promise<Session<Output>> {
   const key = createHash("sha256")
     .update(`${source.sha256} ${VERSION} ${(await runtime()).env.versions.node}`)
-    .update(await readFile(new URL(recipe)))
+    .update((await moduleTexts(recipe)).join(""))
     .digest("hex");
   const folder = join(dirname(source.path), "derived");
   const fileName = `${name}.${key.slice(0, 16)}.onnx`;
