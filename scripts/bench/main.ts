@@ -33,7 +33,7 @@ const carrier = await SimulatedCarrier.start(realClock());
 const scratch = await mkdtemp(join(tmpdir(), "sealine-bench-"));
 const contenders = [
   await startSealine(endpoint.url, carrier.settings, options.data ? fromCaller(options.data) : scratch),
-  ...(options.peer ? [await startPipecat(endpoint.url, options.python)] : []),
+  ...(options.peer ? [await startPipecat(endpoint.url, { python: options.python })] : []),
 ].map((server) => ({ ...server, results: [] as (TurnResult & { call: string; words: string })[] }));
 
 for (const [number, call] of calls.entries()) {

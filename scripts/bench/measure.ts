@@ -8,6 +8,8 @@ const QUIET_MS = 1000;
 /** Audio after a gap this long is the start of something, and not the rest of an earlier reply. */
 const ONSET_GAP_MS = 100;
 
+export type Party = Pick<FarEnd, "audibleAtMs" | "ending" | "isPlaying" | "speak">;
+
 export interface TurnResult {
   delayMs: number;
   cutIn: boolean;
@@ -27,14 +29,14 @@ export function scoreTurn(turn: Spoken, audibleAtMs: readonly number[], requests
   };
 }
 
-export async function until(farEnd: FarEnd, clock: Clock, isTime: () => boolean): Promise<void> {
+export async function until(farEnd: Party, clock: Clock, isTime: () => boolean): Promise<void> {
   while (!isTime()) {
     if (farEnd.ending) throw new Error("The server ended the call.");
     await sleep(clock, 50);
   }
 }
 
-export function untilQuiet(farEnd: FarEnd, clock: Clock): Promise<void> {
+export function untilQuiet(farEnd: Party, clock: Clock): Promise<void> {
   const silentSinceMs = clock.nowMs() + NO_ANSWER_MS;
   return until(
     farEnd,
@@ -45,7 +47,7 @@ export function untilQuiet(farEnd: FarEnd, clock: Clock): Promise<void> {
 
 /** Speaks one turn whole, once the agent is quiet, and waits for the answer. */
 export async function measureTurn(
-  farEnd: FarEnd,
+  farEnd: Party,
   samples: Float32Array,
   requestsAtMs: () => number[],
 ): Promise<TurnResult> {
