@@ -3,7 +3,7 @@ import websocket from "@fastify/websocket";
 import type { FastifyInstance, FastifyPluginAsync } from "fastify";
 import { type Clock, causeOf, realClock, type Switchboard } from "#core";
 import { type AudioSocketSettings, audioSocketRoutes } from "./audio-socket/routes.ts";
-import { MAX_FRAME_BYTES } from "./forwarding.ts";
+import { MAX_FRAME_BYTES } from "./limits.ts";
 import type { CarrierParts } from "./parts.ts";
 import { type TelnyxSettings, telnyxRoutes } from "./telnyx/routes.ts";
 import type { TwilioSettings } from "./twilio/api.ts";

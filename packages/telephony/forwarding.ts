@@ -2,10 +2,9 @@ import { once } from "node:events";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { WebSocket } from "ws";
 import { causeOf, type IncomingCall } from "#core";
+import { limitWebSocket, MAX_FRAME_BYTES } from "./limits.ts";
 import type { CarrierParts, Peers } from "./parts.ts";
 import { asSocketUrl } from "./requests.ts";
-
-export const MAX_FRAME_BYTES = 256 * 1024;
 
 /** A request that bears it is never passed on again, so none can go round in a loop. */
 const FORWARDED = "x-sealine-forwarded";
@@ -58,7 +57,8 @@ export class Forwarding {
     );
   }
 
-  relay(carrier: WebSocket, owner: WebSocket): void {
+  relay(carrier: WebSocket, owner: WebSocket, onFault: (cause: string) => void): void {
+    limitWebSocket(carrier, this.parts.clock, onFault);
     const pass = (from: WebSocket, to: WebSocket) => {
       from.on("message", (data, binary) => to.send(data, { binary }));
       from.on("close", () => to.close());

@@ -1,5 +1,6 @@
 export { browserLine } from "./browser.ts";
 export { type CarrierSettings, carriers } from "./carriers.ts";
+export { MAX_FRAME_BYTES, PUBLIC_PORT_LIMITS } from "./limits.ts";
 export type { Peers } from "./parts.ts";
 export { Playback } from "./playback.ts";
 export { publicKeyOf } from "./telnyx/signature.ts";

@@ -52,7 +52,8 @@ export function streamRoute(
         const { owner, token } = request.params;
         const guest = tokens.redeem(token);
         const upstream = guest ? undefined : await forwarding.openOnOwner(owner, request);
-        if (upstream) admitted.set(request, (socket) => forwarding.relay(socket, upstream));
+        if (upstream)
+          admitted.set(request, (socket) => forwarding.relay(socket, upstream, (cause) => app.log.warn(cause)));
         else if (guest) admitted.set(request, (socket) => attach(socket, guest));
         else return refuse(reply, 403, "The stream token is unknown, used or expired, or its server is gone.");
         return undefined;

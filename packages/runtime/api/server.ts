@@ -4,6 +4,7 @@ import websocket from "@fastify/websocket";
 import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import type { z } from "zod";
 import { check } from "#agent";
+import { MAX_FRAME_BYTES, PUBLIC_PORT_LIMITS } from "#telephony";
 import { consoleFiles } from "../console/files.ts";
 import { scenarioRoutes } from "../console/scenario.ts";
 import { talkRoutes } from "../console/talk.ts";
@@ -41,6 +42,8 @@ const ROUTES = [
 
 const DEFAULT_PORT = 7325;
 const MAX_BODY_BYTES = 1_000_000;
+/** The largest list, on a slow connection. */
+const UPLOAD_LIMIT_MS = 600_000;
 const MAX_PROBLEMS = 20;
 
 export interface ApiOptions {
@@ -70,6 +73,8 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
     loggerInstance: logger?.child({}, { level: "warn" }),
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: MAX_BODY_BYTES,
+    requestTimeout: UPLOAD_LIMIT_MS,
+    http: PUBLIC_PORT_LIMITS.http,
     forceCloseConnections: true,
   });
   // Mistakes are worded as they are for files, with suggestions.
@@ -88,7 +93,7 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
   });
   app.removeContentTypeParser("text/plain");
   // It comes before the guard, so that it closes the sockets that the guard refuses.
-  await app.register(websocket, { options: { maxPayload: MAX_BODY_BYTES } });
+  await app.register(websocket, { options: { maxPayload: MAX_FRAME_BYTES } });
   guard(app, token, env);
 
   await app.register(swagger, {

@@ -4,6 +4,7 @@ import { createServer, type Socket } from "node:net";
 import type { FastifyInstance } from "fastify";
 import { z } from "zod";
 import type { Answer } from "#core";
+import { limitSocket } from "../limits.ts";
 import type { CarrierParts } from "../parts.ts";
 import { refuse, varsOf } from "../requests.ts";
 import { lineOf, runStream, type StreamTaker } from "../stream.ts";
@@ -56,10 +57,16 @@ export async function audioSocketRoutes(app: FastifyInstance, parts: CarrierPart
       codec: audioSocketCodec,
       taker,
       clock,
-      socket: { write: (data) => socket.write(data), close: () => socket.end(HANG_UP_MESSAGE, () => socket.destroy()) },
+      socket: {
+        write: (data) => socket.write(data),
+        // The hang-up would wait for ever behind audio that the peer does not read.
+        close: () =>
+          socket.writableLength > 0 ? socket.destroy() : socket.end(HANG_UP_MESSAGE, () => socket.destroy()),
+      },
       onFault: (cause) => app.log.warn({ carrierId }, cause),
     });
     sockets.add(socket);
+    limitSocket(socket, clock, stream.end);
     socket.on("data", stream.receive);
     // Asterisk resets the connection if the caller leaves with our audio unread.
     socket.on("error", () => stream.end());
