@@ -8,7 +8,7 @@ export { conditionsOf } from "./conditions.ts";
 export { type EchoPath, echoLine } from "./echo.ts";
 export { type Ending, FarEnd, type Spoken } from "./far-end.ts";
 export { GoalCaller } from "./goal.ts";
-export { FRAME_MS, FRAME_SAMPLES, framesOf, speechSpan } from "./levels.ts";
+export { FRAME_MS, FRAME_SAMPLES, framesOf, isAudible, speechSpan } from "./levels.ts";
 export { includesPhrase } from "./phrases.ts";
 export { type Line, Prompter } from "./prompter.ts";
 export { seeded } from "./random.ts";

@@ -4,6 +4,7 @@ import { onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { z } from "zod";
 import { concat, decodeMulaw } from "#audio";
+import { deepgramSession } from "../../scripts/deepgram-stand-in.ts";
 import { KEY } from "./speech-stand-ins.ts";
 
 const WORDS = "book it for Friday please yes sí vale ajá resérvalo pero no".split(" ");
@@ -24,81 +25,16 @@ export function wordsIn(samples, rateHz = 8000) {
   return words;
 }
 
-const flag = z.enum(["true", "false"]);
-const terms = z.array(z.string().min(1)).refine((list) => Buffer.byteLength(list.join(" ")) <= 1000);
-const deepgramQuery = z.strictObject({
-  model: z.string(),
-  language: z.string(),
-  encoding: z.literal("mulaw"),
-  sample_rate: z.literal("8000"),
-  interim_results: z.literal("true"),
-  endpointing: z.literal("false"),
-  punctuate: flag,
-  numerals: flag,
-  mip_opt_out: z.literal("true"),
-  keyterm: z.string().optional(),
-  keywords: z.string().optional(),
-});
-const deepgramControl = z.union([
-  z.strictObject({ type: z.enum(["KeepAlive", "Finalize", "CloseStream"]) }),
-  z.strictObject({
-    type: z.literal("Configure"),
-    keyterms: terms,
-    features: z.strictObject({ numerals: z.boolean() }),
-  }),
-]);
-
 function deepgram(state, request, send) {
-  const url = new URL(request.url, state.url);
-  z.literal("/v1/listen").parse(url.pathname);
-  const { model, language, numerals } = deepgramQuery.parse(Object.fromEntries(url.searchParams));
-  const [taken, refused] = model === "nova-3" ? ["keyterm", "keywords"] : ["keywords", "keyterm"];
-  z.literal(false).parse(url.searchParams.has(refused));
-  state.settings.push({ language, terms: terms.parse(url.searchParams.getAll(taken)), digits: numerals === "true" });
-  let start = 0;
-  let audio = new Float32Array();
-  let reported = 0;
-  const result = (is_final, from_finalize = false) => {
-    const words = state.transcribe(audio, 8000);
-    const best = {
-      transcript: words.join(" "),
-      confidence: 0.95,
-      words: words.map((word) => ({ word, confidence: word === "Friday" ? 0.6 : 0.99 })),
-    };
-    const times = { start: Number(start.toFixed(2)), duration: Number((audio.length / 8000).toFixed(2)) };
-    send({
-      type: "Results",
-      ...times,
-      is_final,
-      from_finalize,
-      speech_final: false,
-      channel: { alternatives: [best] },
-    });
-    reported = is_final ? 0 : audio.length;
-    if (!is_final) return;
-    start += audio.length / 8000;
-    audio = new Float32Array();
-  };
+  const receive = deepgramSession(request.url, send, {
+    transcribe: (mulaw) => state.transcribe(decodeMulaw(mulaw), 8000),
+    finalEveryMs: state.finalEveryMs,
+    onSettings: (settings) => state.settings.push(settings),
+    onKeepAlive: () => state.keepAlives++,
+  });
   return (data, isBinary) => {
-    if (isBinary) {
-      // An empty frame closes the stream.
-      const samples = decodeMulaw(
-        z
-          .instanceof(Buffer)
-          .refine(({ length }) => length > 0)
-          .parse(data),
-      );
-      const endsWord = samples[0] !== audio.at(-1) || samples[0] === 0;
-      if (endsWord && audio.length >= 8 * state.finalEveryMs) result(true);
-      audio = concat([audio, samples]);
-      if (audio.length - reported >= 4000) result(false);
-      return samples;
-    }
-    const { type, keyterms, features } = deepgramControl.parse(JSON.parse(data));
-    if (type === "KeepAlive") state.keepAlives++;
-    if (type === "Configure") state.settings.push({ language, terms: keyterms, digits: features.numerals });
-    // With little audio left, there is no answer.
-    if (type === "Finalize" && audio.length > 800) result(true, true);
+    receive(data, isBinary);
+    return isBinary ? decodeMulaw(data) : undefined;
   };
 }
 

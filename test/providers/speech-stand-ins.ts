@@ -7,6 +7,7 @@ import { onTestFinished } from "vitest";
 import { WebSocketServer } from "ws";
 import { z } from "zod";
 import { encodeMulaw } from "#audio";
+import { cartesiaSession } from "../../scripts/cartesia-stand-in.ts";
 
 export const KEY = "secret-key";
 export const WORD_MS = 200;
@@ -25,44 +26,15 @@ async function eachWord(state, text, send, drop): Promise<boolean> {
   return true;
 }
 
-const cartesiaMessage = z.union([
-  z.strictObject({ context_id: z.string(), cancel: z.literal(true) }),
-  z.strictObject({
-    context_id: z.string(),
-    model_id: z.string(),
-    language: z.string().length(2).optional(),
-    transcript: z.string().min(1),
-    voice: z.strictObject({ mode: z.literal("id"), id: z.literal("ada") }),
-    continue: z.literal(false),
-    add_timestamps: z.literal(true),
-    output_format: z.strictObject({
-      container: z.literal("raw"),
-      encoding: z.literal("pcm_mulaw"),
-      sample_rate: z.literal(8000),
-    }),
-    generation_config: z
-      .strictObject({ speed: z.number().min(0.6).max(1.5).optional(), emotion: z.string().optional() })
-      .optional(),
-  }),
-]);
-
 function cartesia(state, socket, request) {
-  z.object({ "cartesia-version": z.literal("2026-03-01") }).parse(request.headers);
-  z.literal("/tts/websocket").parse(request.url);
-  return async (data) => {
-    const { context_id, cancel, transcript, model_id, language, generation_config } = cartesiaMessage.parse(data);
-    const send = (message) => socket.send(JSON.stringify({ context_id, ...message }));
-    // Generation that has begun goes on.
-    if (cancel) return state.cancels++;
-    if (model_id !== "model-x") return send({ type: "error", done: true, message: "The model is not valid." });
-    state.requests.push({ text: transcript, language, ...generation_config });
-    const sendWord = (word, index) => {
-      send({ type: "chunk", data: mulawOf(index).toString("base64") });
-      const word_timestamps = { words: [word], start: [index * 0.2], end: [(index + 1) * 0.2] };
-      setTimeout(() => send({ type: "timestamps", word_timestamps }));
-    };
-    if (await eachWord(state, transcript, sendWord, () => socket.close(1011))) setTimeout(send, 2, { type: "done" });
-  };
+  return cartesiaSession(request, (message) => socket.send(JSON.stringify(message)), {
+    speak({ transcript, language, generation_config }, sendWord) {
+      state.requests.push({ text: transcript, language, ...generation_config });
+      const send = (word, index) => sendWord(word, mulawOf(index));
+      return eachWord(state, transcript, send, () => socket.close(1011));
+    },
+    onCancel: () => state.cancels++,
+  });
 }
 
 const elevenLabsMessage = z.strictObject({
