@@ -1,4 +1,5 @@
 import { type Clock, causeOf, type Line, type LineEvents } from "#core";
+import { frameMeter } from "./limits.ts";
 
 const START_LIMIT_MS = 5000;
 
@@ -49,6 +50,7 @@ export interface StreamParts {
 export function runStream({ codec, taker, clock, socket, onFault }: StreamParts) {
   let events: LineEvents | undefined;
   let over = false;
+  const meter = frameMeter(clock);
   const format = codec({ write: (data) => over || socket.write(data), emit, clock });
   const cancelStartLimit = clock.after(START_LIMIT_MS, () => end(`No "start" frame came within ${START_LIMIT_MS} ms.`));
 
@@ -65,6 +67,7 @@ export function runStream({ codec, taker, clock, socket, onFault }: StreamParts)
 
   function emit(frame: Frame): void {
     if (over) return;
+    meter(frame);
     if (frame.type === "start") {
       if (events) throw new Error("the stream has already started");
       cancelStartLimit();

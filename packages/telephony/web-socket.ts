@@ -1,4 +1,5 @@
 import type { WebSocket } from "ws";
+import { limitWebSocket } from "./limits.ts";
 import { runStream, type StreamParts } from "./stream.ts";
 
 const POLICY_VIOLATION = 1008;
@@ -15,6 +16,7 @@ export function runOverWebSocket(socket: WebSocket, parts: Omit<StreamParts, "so
         socket.close(fault ? POLICY_VIOLATION : undefined, fault?.replace(/[^ -~]/g, "?").slice(0, MAX_REASON_LENGTH)),
     },
   });
+  limitWebSocket(socket, parts.clock, stream.end);
   socket.on("message", (data: Buffer, isBinary) =>
     isBinary ? stream.end("Bad frame: it is binary, not text.") : stream.receive(data),
   );
