@@ -1,7 +1,7 @@
 import type { Selectable } from "kysely";
 import type { CallEvent, CallInfo, Outcome } from "#core";
 import type { Db } from "./database.ts";
-import { countCall, delayWithin, tallyOf } from "./figures.ts";
+import { countCall, delayWithin, type Tally, tallyOf } from "./figures.ts";
 import { queueDebrief } from "./learning.ts";
 import { announce } from "./outbox.ts";
 import { plain } from "./plain.ts";
@@ -70,17 +70,10 @@ export function rowOf(start: CallInfo) {
 /** A call's end sorts last, even if a server that was taken for dead goes on writing. */
 export const LAST_SEQUENCE = 2 ** 31 - 1;
 
-type CallEnd = Extract<CallEvent, { type: "call_end" }>;
+export type CallEnd = Extract<CallEvent, { type: "call_end" }>;
 
 /** Ends a call's record, within a transaction. The first ending counts. A task announces its own calls. */
-export async function endCall(
-  db: Db,
-  callId: string,
-  log: readonly CallEvent[],
-  end: CallEnd,
-  succeeded = false,
-): Promise<void> {
-  const tally = tallyOf(log, end, succeeded);
+export async function endCall(db: Db, callId: string, end: CallEnd, tally: Tally): Promise<void> {
   const ended = await db
     .updateTable("calls")
     .set(({ eb }) => ({
@@ -118,6 +111,6 @@ export async function endOrphanedCalls(db: Db): Promise<void> {
     const rows = await db.selectFrom("events").select("event").where("call_id", "=", id).orderBy("sequence").execute();
     const log: CallEvent[] = rows.map(({ event }) => JSON.parse(event));
     const end = { type: "call_end", outcome: "failed", atMs: log.at(-1)?.atMs ?? 0 } as const;
-    await db.transaction().execute((db) => endCall(db, id, [...log, end], end));
+    await db.transaction().execute((db) => endCall(db, id, end, tallyOf([...log, end], end, false)));
   }
 }

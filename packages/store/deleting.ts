@@ -2,7 +2,7 @@ import { setImmediate as breathe } from "node:timers/promises";
 import type { Db } from "./database.ts";
 import { unlearn } from "./learning.ts";
 
-/** SQLite blocks the event loop while it overwrites what is deleted, so that is done a megabyte or so at a time. */
+/** Live calls' logs wait while SQLite overwrites what is deleted, so that is done a megabyte or so at a time. */
 const CHUNKS_PER_STATEMENT = 32;
 const EVENTS_PER_STATEMENT = 2000;
 

@@ -6,7 +6,7 @@ import type { Db } from "./database.ts";
 import { plain } from "./plain.ts";
 import { previewOf, termsOf } from "./words.ts";
 
-/** SQLite blocks the event loop, so one query looks at only as many calls as take a few milliseconds. */
+/** Live calls' logs wait for SQLite's one connection, so one query looks at only as many calls as take a few milliseconds. */
 const CALLS_PER_QUERY = 2000;
 /** The far end's first words are within this much of a transcript. */
 const OPENING_CHARACTERS = 1500;

@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { setImmediate as breathe, setTimeout as delay } from "node:timers/promises";
 import { sql } from "kysely";
-import type Sqlite from "libsql";
 import type { Db } from "./database.ts";
+import type { SqliteFile } from "./sqlite-driver.ts";
 
 const PAGES_AT_ONCE = 256;
 /** Below this, only a b-tree's page starts with 2, 5, 10 or 13. Any other starts with a page's number. */
@@ -31,7 +31,7 @@ async function wipePages(db: Db, first: number): Promise<void> {
 
 /**
  * secure_delete overwrites a row where it is, but not the copies that it left in the unused space of pages that it was
- * moved out of. VACUUM would remove them, but holds the file for as long as it takes to copy, and stalls live calls.
+ * moved out of. VACUUM would remove them, but holds the file for as long as it takes to copy, and live calls' logs would wait.
  */
 export async function wipeUnusedSpace(db: Db): Promise<void> {
   const { rows } = await sql<{ pages: number; maps: number }>`select page_count as pages, auto_vacuum as maps
@@ -50,10 +50,11 @@ export async function wipeUnusedSpace(db: Db): Promise<void> {
 }
 
 /** The write-ahead log keeps pages as they were. It cannot be emptied while another process reads from it. */
-export async function emptyLog(db: Db, file: Sqlite.Database, path: string, busyMs: number): Promise<void> {
+export async function emptyLog(db: Db, file: SqliteFile, busyMs: number): Promise<void> {
+  const { path } = file;
   for (let tries = 0; tries < LOG_WAIT.tries; tries++) {
     const isEmpty = await db.connection().execute(async () => {
-      file.exec(`pragma busy_timeout = 0; pragma wal_checkpoint(truncate); pragma busy_timeout = ${busyMs}`);
+      await file.script(`pragma busy_timeout = 0; pragma wal_checkpoint(truncate); pragma busy_timeout = ${busyMs}`);
       return statSync(`${path}-wal`).size === 0;
     });
     if (isEmpty) return;

@@ -1,41 +1,46 @@
 import { existsSync } from "node:fs";
 import { appendFile, mkdir, open, realpath } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
-import { Kysely, SqliteDialect } from "kysely";
-import Sqlite from "libsql";
+import { Kysely, SqliteAdapter, SqliteIntrospector, SqliteQueryCompiler } from "kysely";
 import { causeOf } from "#core";
 import { type Database, type Db, migrate } from "./database.ts";
 import type { Tables } from "./schema.ts";
+import { SqliteFile } from "./sqlite-driver.ts";
 import { emptyLog, wipeUnusedSpace } from "./sqlite-scrub.ts";
-import { statementsOf } from "./sqlite-statements.ts";
 
-const BUSY_MS = 2000;
+const BUSY_MS = 5000;
 
 interface Connection {
   db: Db;
-  file: Sqlite.Database;
+  file: SqliteFile;
 }
 
-/** One connection for each file. A second would block the event loop while it waited for the first to go on. */
+/** One connection for each file. A second would block their thread while it waited for the first to go on. */
 const connections = new Map<string, { opened: Promise<Connection>; users: number }>();
 
 async function connect(path: string): Promise<Connection> {
   // Transcripts are personal data, and SQLite gives its side files the same mode.
   if (!existsSync(path)) await appendFile(path, "", { mode: 0o600 });
-  const file = new Sqlite(path);
+  const file = new SqliteFile(path);
+  const db = new Kysely<Tables>({
+    dialect: {
+      createDriver: () => file,
+      createAdapter: () => new SqliteAdapter(),
+      createQueryCompiler: () => new SqliteQueryCompiler(),
+      createIntrospector: (db) => new SqliteIntrospector(db),
+    },
+  });
   try {
-    // Writes block the event loop. In this mode a commit does not wait for the disk, and survives a killed process.
-    file.exec(`pragma busy_timeout = ${BUSY_MS}; pragma journal_mode = wal; pragma synchronous = normal`);
-    file.exec("pragma foreign_keys = on; pragma secure_delete = on");
-    const db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: statementsOf(file) }) });
+    // In this mode a commit does not wait for the disk, and survives a killed process.
+    await file.script(`pragma busy_timeout = ${BUSY_MS}; pragma journal_mode = wal; pragma synchronous = normal;
+      pragma foreign_keys = on; pragma secure_delete = on`);
     // Another process may be starting on the same file.
-    file.exec("begin immediate");
+    await file.beginTransaction();
     await migrate(db);
-    file.exec("commit");
+    await file.commitTransaction();
     return { db, file };
   } catch (error) {
-    if (file.inTransaction) file.exec("rollback");
-    file.close();
+    await file.destroy();
     throw error;
   }
 }
@@ -56,7 +61,7 @@ async function share(path: string): Promise<Database> {
     },
     async scrub() {
       await wipeUnusedSpace(db);
-      await emptyLog(db, file, path, BUSY_MS);
+      await emptyLog(db, file, BUSY_MS);
     },
     async close() {
       if (--connection.users > 0) return;

@@ -7,6 +7,7 @@ import type { Database, Db } from "./database.ts";
 import { type CallKeeper, LogWriter } from "./log-writer.ts";
 import { plain } from "./plain.ts";
 import { type CallQuery, type FoundCall, findCalls } from "./search.ts";
+import { WriteQueue } from "./write-queue.ts";
 
 const EVENTS_PER_QUERY = 2000;
 const FOLLOW_MS = 150;
@@ -16,9 +17,11 @@ export class Store implements Database {
   readonly db: Db;
   readonly #closing = new AbortController();
   readonly #writers = new Map<string, LogWriter>();
+  readonly #queue: WriteQueue;
 
   private constructor(private readonly database: Database) {
     this.db = database.db;
+    this.#queue = new WriteQueue(this.db);
   }
 
   static async open(dataDir: string, options: { create?: boolean; databaseUrl?: string } = {}): Promise<Store> {
@@ -30,8 +33,13 @@ export class Store implements Database {
     return new Store(await (await import("./sqlite.ts")).openSqlite(file));
   }
 
+  /** False while so many logs wait for the database that no more calls should be taken. */
+  get hasRoom(): boolean {
+    return this.#queue.hasRoomForCalls;
+  }
+
   writer(callId: string, onError: (error: unknown) => void, keeper: CallKeeper = {}): LogWriter {
-    const writer = new LogWriter(this.db, this.#closing.signal, { ...keeper, id: callId }, onError);
+    const writer = new LogWriter(this.#queue, { ...keeper, id: callId }, onError);
     this.#writers.set(callId, writer);
     void writer.stored.then(() => this.#writers.delete(callId));
     return writer;
@@ -128,6 +136,7 @@ export class Store implements Database {
   async close(): Promise<void> {
     if (this.#closing.signal.aborted) return;
     this.#closing.abort();
+    await this.#queue.close();
     await this.database.close();
   }
 }

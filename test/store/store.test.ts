@@ -74,6 +74,27 @@ describe.each(SET_UPS)("on %s", (setUp) => {
     expect(await announced(store)).toEqual([{ type: "call.ended", data: await store.call("c1") }]);
   });
 
+  test("calls that are written together keep their own words, and one that is refused holds up no other", async () => {
+    const store = await open(await emptyDatabase(setUp));
+    const ids = Array.from({ length: 300 }, (_, index) => `c${index}`);
+    const errors = new Set();
+    const writers = ["refused", ...ids].map((id) => store.writer(id, () => errors.add(id)));
+    const turnOf = (id) => ({ type: "turn", atMs: 1, text: `I am x${id}x`, keys: "" });
+    for (const [index, writer] of writers.slice(1).entries())
+      for (const event of [start, turnOf(ids[index])]) writer.append(event);
+    await writers[1].flush();
+    expect(await store.calls(5, { q: "xc299x" })).toMatchObject([{ id: "c299", preview: "I am xc299x" }]);
+
+    writers[0].append({ ...start, agent: null });
+    for (const writer of writers.slice(1, 4)) writer.append(end);
+    await Promise.all(writers.slice(1, 4).map((writer) => writer.stored));
+    errors.clear();
+    writers[4].append(end);
+    await writers[4].flush();
+    expect([errors.size, await store.log("c3")]).toEqual([0, [start, turnOf("c3"), end]]);
+    await expect(writers[0].flush()).rejects.toThrow(/null/i);
+  });
+
   test("a dead server's call is ended once, whatever that server still writes", async () => {
     const store = await open(await emptyDatabase(setUp));
     const partial = { type: "partial", atMs: 700, text: "hello" };
@@ -119,6 +140,17 @@ test("writing goes on after another program has held the file for too long", asy
   expect(await store.calls(1)).toEqual([]);
   other.exec("commit");
   await writer.flush();
+  expect(await store.log("c1")).toEqual([start]);
+});
+
+test("the event loop goes on while SQLite waits", async () => {
+  const dataDir = folderWith();
+  const store = await open({ dataDir });
+  const other = new Database(join(dataDir, "sealine.db"));
+  await sql`pragma busy_timeout = 50000`.execute(store.db);
+  other.exec("begin immediate");
+  setTimeout(() => other.exec("commit"), 50);
+  await write(store, "c1", [start]);
   expect(await store.log("c1")).toEqual([start]);
 });
 
