@@ -5,7 +5,7 @@ import Fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } 
 import type { Agent } from "#agent";
 import { type Clock, realClock } from "#core";
 import type { Dialer, Routine } from "#dialer";
-import { type CarrierSettings, carriers, type Peers } from "#telephony";
+import { type CarrierSettings, carriers, type Peers, PUBLIC_PORT_LIMITS } from "#telephony";
 import type { Host } from "./host.ts";
 import { Reception, type ReceptionParts } from "./reception.ts";
 import { withCallIds } from "./records/logging.ts";
@@ -40,6 +40,7 @@ export class Server {
       logController: new LogController({ disableRequestLogging: true }),
       trustProxy: true,
       forceCloseConnections: true,
+      ...PUBLIC_PORT_LIMITS,
     });
     this.#clock = parts.clock ?? realClock();
     this.#reception = new Reception({ ...parts, clock: this.#clock }, this.#app.log);
