@@ -134,7 +134,7 @@ export class Call implements LineEvents {
         this.#workshop.abort(effect.generation);
         break;
       case "utterance":
-        this.#playout.add(effect.utterance, effect.text, effect.generation);
+        this.#playout.add(effect.utterance, effect.text, effect.generation, effect.runsOn);
         this.#hearing.remember(effect.text);
         break;
       case "turn":

@@ -103,7 +103,8 @@ export type KeyTone = { type: "key_tone"; key: string };
  */
 export type Perceived =
   | { type: "speak_start" }
-  | { type: "partial"; text: string; doubtful?: boolean }
+  /** With `waitMs`, the voice has just stopped, which may be too brief to be a pause. */
+  | { type: "partial"; text: string; doubtful?: boolean; waitMs?: number; confidence?: number }
   /** `waitMs` is how much longer the pause must last to end the turn. */
   | { type: "speak_pause"; text: string; waitMs: number; confidence?: number; doubtful?: boolean }
   | { type: "speak_resume" }
@@ -113,9 +114,15 @@ export type Perceived =
 /** From the keypad. Only a whole entry carries its keys, so that it can be redacted. Its last was `quietMs` ago. */
 export type Keyed = { type: "key_press" } | { type: "keys"; keys: string; quietMs?: number };
 
+/** A piece of speech. One that `runsOn` stops in the middle of a phrase, which the next piece carries on. */
+export interface Wording {
+  text: string;
+  runsOn?: boolean;
+}
+
 /** From a thinker. Nothing but a read-only tool takes effect until the loop commits the generation. */
 export type Proposal =
-  | { type: "speech"; text: string }
+  | ({ type: "speech" } & Wording)
   /** A piece of a thought. The last one is `done`. */
   | { type: "thought"; text: string; done: boolean }
   /** Silence is the right reply. */
@@ -123,6 +130,8 @@ export type Proposal =
   /** The round was broken off, and another should carry on from it. */
   | { type: "restart"; reason: "long_thought" | "fallback"; cause?: string }
   | ({ type: "request"; round: number } & ChatRequest)
+  /** To judge by the model's last requests, this one will give no words for so long. */
+  | { type: "forecast"; wordsInMs: number }
   /** The model has begun to answer the round's request. */
   | { type: "first_token" }
   /** A later one for the same round replaces an earlier one. */
@@ -189,7 +198,7 @@ export type Decision =
       generation: number;
       how: "finished" | "superseded" | "interrupted" | "overtaken" | "failed";
     }
-  | { type: "utterance"; utterance: number; text: string; generation?: number }
+  | ({ type: "utterance"; utterance: number; generation?: number } & Wording)
   | { type: "hold"; held: boolean }
   | { type: "cut" }
   | ({ type: "tool_start"; run: number; generation: number; readOnly: boolean; verified: boolean } & ToolRequest)

@@ -51,7 +51,7 @@ export class Playout {
   #marks: Mark[] = [];
   #marksSent = 0;
   #held = false;
-  #reply = { id: 0, text: "" };
+  #reply: { id: number; text: string; lead?: string } = { id: 0, text: "" };
   /** When the line will have played all that was sent. */
   #drainedAtMs = 0;
   /** The same on a line with no delay, so no mark corrects it. */
@@ -65,10 +65,10 @@ export class Playout {
   ) {}
 
   /** Utterances with the same `reply` are spoken as one, so a tag in the first holds for the rest. */
-  add(id: number, text: string, reply?: number): void {
-    const before = reply === this.#reply.id ? this.#reply.text : "";
-    if (reply !== undefined) this.#reply = { id: reply, text: `${before} ${text}` };
-    this.#takes.push(new Take(id, text, this.parts.voice, { before, withinMs: () => this.#aheadMs() }));
+  add(id: number, text: string, reply?: number, runsOn?: boolean): void {
+    const { text: before = "", lead = undefined } = reply === this.#reply.id ? this.#reply : {};
+    if (reply !== undefined) this.#reply = { id: reply, text: `${before} ${text}`, lead: runsOn ? text : undefined };
+    this.#takes.push(new Take(id, text, this.parts.voice, { before, runsOn, lead, withinMs: () => this.#aheadMs() }));
     this.#advance();
   }
 

@@ -89,6 +89,10 @@ export interface SpeakOptions {
   withinMs(): number;
   /** The earlier text of the same reply. Its control tags, such as a speed, still hold. */
   before?: string;
+  /** The text stops in the middle of a phrase, so it gets no closing melody and no pause. */
+  runsOn?: boolean;
+  /** The words just said, from which this text runs on. */
+  lead?: string;
   signal: AbortSignal;
 }
 
@@ -108,6 +112,8 @@ export type Activity = "speech" | "sound" | "silence";
 export interface Recognized extends Transcript {
   /** The text covers all that was heard before the last `settle`. A recogniser may still revise it. */
   settled: boolean;
+  /** It is not settled, but no speech has come since its words. */
+  current?: boolean;
 }
 
 /** Recognises a call as it streams. Each text holds all words since the last `reset`. */

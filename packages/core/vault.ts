@@ -124,6 +124,7 @@ export class Vault {
       isCued || text !== event.text || (/^[2-6]/.test(digits) && !/\w/.test(event.text.slice(end)));
     // What follows a doubtful digit may be a misheard one.
     const first = runs.find(isDoubtful);
+    if (!first && event.type === "partial") return event;
     return { type: "partial", text: first ? `${event.text.slice(0, first.start)}#` : event.text };
   }
 

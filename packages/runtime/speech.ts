@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import {
   asJobs,
   type Clock,
@@ -6,9 +7,11 @@ import {
   type Recognizer,
   type Synthesizer,
   type Transcriber,
+  VirtualClock,
 } from "#core";
 import { type DownloadProgress, Inference, type InferenceOptions } from "#inference";
 import {
+  Crowd,
   clipRecognizer,
   DEFAULT_TURN_LIMITS,
   loadTranscriber,
@@ -43,6 +46,7 @@ export interface SpeechOptions extends InferenceOptions, LibraryOptions {
 export class EmbeddedSpeech implements Speech {
   readonly inference: Inference;
   readonly #loaded = new Map<string, Promise<unknown>>();
+  readonly #crowd = new Crowd(availableParallelism());
 
   constructor(private readonly options: SpeechOptions = {}) {
     this.inference = new Inference(options);
@@ -65,7 +69,9 @@ export class EmbeddedSpeech implements Speech {
       transcribe: (clip, options) => clock.job(transcriber.transcribe(clip, options)),
       summarise: (clip, options) => clock.job(transcriber.summarise(clip, options)),
     };
-    const parts = { detector: { open }, recognizer: await choose(clipRecognizer(jobs)), summarise: jobs.summarise };
+    // A job takes no time on a virtual clock, so effort can neither buy speed nor cost any.
+    const embedded = clipRecognizer(jobs, clock instanceof VirtualClock ? undefined : this.#crowd);
+    const parts = { detector: { open }, recognizer: await choose(embedded), summarise: jobs.summarise };
     return withoutEcho(perceptionOf(parts, { ...DEFAULT_TURN_LIMITS, ...limits }));
   }
 

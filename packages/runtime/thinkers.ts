@@ -1,7 +1,7 @@
 import { type Agent, isReadOnly, modelSchema } from "#agent";
 import type { CallEvent, CallParts } from "#core";
 import { isEnglish, languageName } from "#language";
-import { errandThinker, type ModelBrief, modelThinker, procedureThinker } from "#thinker";
+import { errandThinker, type ModelBrief, modelThinker, Pace, procedureThinker } from "#thinker";
 import type { HostParts } from "./host.ts";
 import type { Reach } from "./knowledge/knowledge.ts";
 import { Lookahead } from "./knowledge/lookahead.ts";
@@ -30,6 +30,7 @@ function briefOf(agent: Agent, toolkit: Toolkit): ModelBrief {
     slowTokens: (agent.model || modelSchema.parse({})).slowTokens,
     hasFallback: agent.fallback !== undefined,
     transfers: agent.transfers,
+    voiceRunsOn: typeof agent.voice !== "object",
   };
 }
 
@@ -56,11 +57,12 @@ export async function thinkersOf(
     procedures: await procedureThinker(repertoire, procedures.length > 0 ? await speech.embedder(clock) : undefined),
     errand: errandThinker(() => clock.job(speech.embedder(clock)), hasModel),
   };
+  const pace = new Pace(clock);
   return (reach) => {
     if (!first) return { thinkers: shared, toolkit };
     const lookahead = reach.shelves.length > 0 ? new Lookahead(reach, clock) : undefined;
     const own = lookahead ? withKnowledge(toolkit, reach) : toolkit;
-    const model = modelThinker([first, fallback], briefOf(agent, own));
+    const model = modelThinker([first, fallback], { ...briefOf(agent, own), pace });
     return {
       thinkers: { ...shared, model: wrapModel(lookahead?.informing(model) ?? model) },
       toolkit: own,

@@ -65,6 +65,7 @@ test.each([
   const { strings, recognizer } = puppet();
   const call = await answeredCall({
     recognizer,
+    fillers: false,
     tools: { book: {} },
     script: [
       { call: { name: "book" }, afterMs: 600 },

@@ -46,6 +46,7 @@ test.each([
   ["What is it for?", "open", "complete"],
   ["Yes.", "yes_no", "bare"],
   ["No, thank you.", "yes_no", "complete"],
+  ["You too, bye now.", "open", "complete"],
   ["Yes, but", "yes_no", "incomplete"],
   ["Let me check.", "date", "incomplete"],
   ["Friday.", "date", "complete"],

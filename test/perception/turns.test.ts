@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from "vitest";
 import { concat } from "#audio";
 import { VirtualClock } from "#core";
-import { spokenDigits } from "#language";
+import { READ_BACK, spokenDigits } from "#language";
 import { DEFAULT_TURN_LIMITS, finalityOf, patienceMs, TURN_MODEL } from "#perception";
 import { EmbeddedSpeech, hear, say } from "#runtime";
 import { Intonation } from "../../packages/perception/turns/intonation.ts";
@@ -51,7 +51,7 @@ test("silence and hiss have no pitch, and so no ending", () => {
 test("the same words get a shorter wait when the voice falls and fades than when it stays level", () => {
   expect(finalityOf(TURN_MODEL.voice, falling)).toBeGreaterThan(finalityOf(TURN_MODEL.voice, level) + 1);
   const waitMs = (ending) =>
-    patienceMs({ text: "Hello, this is Ada.", expected: { kind: "open" }, ending }, DEFAULT_TURN_LIMITS);
+    patienceMs({ text: "I'd like to return a parcel.", expected: { kind: "open" }, ending }, DEFAULT_TURN_LIMITS);
   expect(waitMs(falling)).toBeLessThan(waitMs(level));
 });
 
@@ -66,6 +66,9 @@ test.each([
 test.each([
   ["Friday.", { kind: "date" }, 224, 480],
   ["No.", { kind: "yes_no" }, 224, 480],
+  ["Yes, please.", READ_BACK, 500, 600],
+  ["Hello, this is Ada.", { kind: "open" }, 1400, 2600],
+  ["My knee has been sore.", { kind: "open" }, 700, 1500],
   ["Ich habe meine Karte verloren.", { kind: "open" }, 352, 2000],
   ["我的卡丢了。", { kind: "open" }, 352, 2000],
   ["P-I-T-T", { kind: "spelling" }, 1500, 2600],
@@ -96,8 +99,8 @@ test("FR-02: with the real models, three groups of digits are one turn, and a no
   expect(refusal.afterMs).toBeLessThan(600);
 });
 
-test("the comma in an answer does not end the turn", async () => {
-  expect(await turnsIn(await spoken("Ten thirty, please."), { kind: "time" })).toHaveLength(1);
+test("the comma after a yes to a read-back does not end the turn", async () => {
+  expect(await turnsIn(await spoken("Yes please, but on Friday."), READ_BACK)).toHaveLength(1);
 });
 
 test("FR-08: with the real models, an acknowledgement only pauses the agent, and one word stops it", async () => {

@@ -32,7 +32,7 @@ export const CALL_INFO = {
   timezone: "UTC",
 };
 
-function thinkerOf({ script = [{ say: "Very well." }], model, hasFallback = false }, clock, requests) {
+function thinkerOf({ script = [{ say: "Very well." }], model, hasFallback = false, brief }, clock, requests) {
   const inner =
     model?.(clock) ?? scriptedModel(scenarioSchema.parse({ model: script, steps: [{ waitMs: 0 }] }).model, clock);
   const recorded = {
@@ -50,6 +50,7 @@ function thinkerOf({ script = [{ say: "Very well." }], model, hasFallback = fals
     procedures: [],
     slowTokens: 500,
     hasFallback,
+    ...brief?.(clock),
   });
 }
 
@@ -97,7 +98,8 @@ export function fakeCall(options = {}) {
     },
   };
 
-  const recognizer = options.recognizer?.(clock) ?? clipRecognizer(fakeTranscriber(lexicon, clock, seen.clips));
+  const recognizer =
+    options.recognizer?.(clock) ?? clipRecognizer(fakeTranscriber(lexicon, clock, seen.clips), options.crowd);
   const own = {
     greeting,
     notice,

@@ -69,26 +69,31 @@ export function onPerceived(step: Step, event: Perceived): void {
   if (starts || caller.floor === "quiet") noteOnset(step);
   if (starts) {
     caller.floor = "speaking";
+    caller.pause = undefined;
     return;
   }
+
+  // Half of a backchannel can sound like a word, and a lull is too brief to tell.
+  if (event.type === "partial" && event.waitMs !== undefined && caller.overlapping) return;
 
   const { text, doubtful = false } = event;
   const { replies } = rules;
   const yes = !doubtful && replies.saysYes(text);
   caller.words = text;
   caller.gist = { backchannel: replies.isBackchannel(text), farewell: replies.isFarewell(text), yes, doubtful };
-  caller.unsure = event.type !== "partial" && (event.confidence ?? 1) < SURE_OF_VALUE[state.noisy ? "noisy" : "quiet"];
+  caller.unsure = (event.confidence ?? 1) < SURE_OF_VALUE[state.noisy ? "noisy" : "quiet"];
   if (event.type !== "speak_end") {
-    if (caller.floor === "quiet") caller.floor = "speaking";
-    if (event.type === "partial") return;
-    caller.floor = "paused";
-    caller.pause = { atMs: nowMs, waitMs: event.waitMs };
+    if (event.type === "speak_pause") caller.floor = "paused";
+    else if (caller.floor === "quiet") caller.floor = "speaking";
+    if (event.waitMs !== undefined) caller.pause = { atMs: nowMs, waitMs: event.waitMs };
+    else if (caller.floor === "speaking") caller.pause = undefined;
     return;
   }
   const meant = meantWords(state);
   if (meant) endTurn(step, { text: meant, unsure: caller.unsure });
   else if (!caller.overtaking && yes) caller.assent = { text, untilMs: nowMs + ASSENT_MS };
   caller.floor = "quiet";
+  caller.pause = undefined;
   caller.words = "";
   caller.gist = undefined;
   caller.unsure = false;

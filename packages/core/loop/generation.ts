@@ -74,7 +74,10 @@ export function onProposal(
       generation.answers = true;
       generation.spoke = true;
       generation.question = `${generation.question?.match(/^.*[^.?!]$/s)?.[0] ?? ""} ${proposal.text}`.trim();
-      say(step, proposal.text, generation.id);
+      say(step, proposal.text, generation.id, proposal.runsOn);
+      break;
+    case "forecast":
+      generation.wordsDueMs = step.nowMs + proposal.wordsInMs;
       break;
     case "thought":
       generation.thoughtTokens += tokensIn(proposal.text);

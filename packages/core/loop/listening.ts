@@ -34,7 +34,10 @@ export function replyStartsInMs(waitMs: number, thinks: boolean): number {
 
 function isPauseRipe(step: Step): boolean {
   const { floor, pause } = step.state.caller;
-  return floor === "paused" && step.due(pause.atMs + replyStartsInMs(pause.waitMs, mayThink(step)));
+  if (!pause) return false;
+  const startsInMs = replyStartsInMs(pause.waitMs, mayThink(step));
+  // Speech may go on with no word of it until it has been a pause.
+  return floor === "paused" ? step.due(pause.atMs + startsInMs) : startsInMs === 0;
 }
 
 function shouldThinkAhead(step: Step, wordCount: number): boolean {

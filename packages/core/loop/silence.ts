@@ -23,7 +23,10 @@ function coverWork(step: Step, sinceMs: number): boolean {
   const isOverBudget = generation && generation.thoughtTokens > fastTokens;
   const wantsFiller = isFirstSound && rules.fillers && (isOverBudget || !isPleasantry(generation.said.text));
   const holdMs = holdingMs * Math.min(MAX_BACK_OFF, Math.max(1, silence.holdings));
-  if (!step.due(sinceMs + (wantsFiller ? fillerMs * (isOverBudget ? OVER_BUDGET_SHARE : 1) : holdMs))) return false;
+  // A filler that is going to be needed anyway is better said at once.
+  const isLate = (generation?.wordsDueMs ?? 0) > sinceMs + fillerMs;
+  const fillInMs = isLate ? 0 : fillerMs * (isOverBudget ? OVER_BUDGET_SHARE : 1);
+  if (!step.due(sinceMs + (wantsFiller ? fillInMs : holdMs))) return false;
 
   const phrases = rules.phrases[isFirstSound ? (hasTool ? "tool" : "thinking") : "holding"];
   const phrase = phrases[silence.fillers++ % phrases.length];

@@ -5,15 +5,15 @@ import type { FarEnd, Step } from "./state.ts";
 
 const MAX_ASKED_CHARACTERS = 500;
 
-function enqueue({ state, effects }: Step, text: string, generation?: number): number {
+function enqueue({ state, effects }: Step, text: string, generation?: number, runsOn?: boolean): number {
   const id = state.nextId++;
   state.speech.push({ id, generation, cut: false });
-  effects.push({ type: "utterance", utterance: id, text, generation });
+  effects.push({ type: "utterance", utterance: id, text, generation, ...(runsOn && { runsOn }) });
   return id;
 }
 
 /** All speech passes here, so nobody but a menu hears a word before the introduction and the notice of recording. */
-export function say(step: Step, text: string, generation?: number): number {
+export function say(step: Step, text: string, generation?: number, runsOn?: boolean): number {
   const { state } = step;
   const { far } = state;
   const { errand, notice } = step.rules;
@@ -22,7 +22,7 @@ export function say(step: Step, text: string, generation?: number): number {
     far.introduction = enqueue(step, `${introductionOf(errand)} ${notice ?? ""}`.trim(), generation);
   if (!far && notice && state.notice !== "heard" && !isOnItsWay(state.notice))
     state.notice = enqueue(step, notice, generation);
-  return enqueue(step, text, generation);
+  return enqueue(step, text, generation, runsOn);
 }
 
 /** Asks a question on the loop's own account. */

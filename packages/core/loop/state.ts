@@ -26,8 +26,8 @@ export interface Caller {
   overlapping: boolean;
   /** It began so soon after the reply did that it cannot be a reaction to it. */
   overtaking: boolean;
-  /** When the present pause was reported, and how much longer it then had to last to end the turn. */
-  pause: { atMs: number; waitMs: number };
+  /** When the voice was reported to have stopped, and how much longer it then had to stay so to end the turn. */
+  pause?: { atMs: number; waitMs: number };
   /** How many words the last generation of this turn read. */
   wordsRead: number;
   keying: boolean;
@@ -51,6 +51,8 @@ export interface Generation {
   answers: boolean;
   spoke: boolean;
   thoughtTokens: number;
+  /** The soonest that its thinker is likely to have words. */
+  wordsDueMs?: number;
   /** The call's count of `lateResults` when the latest round began. */
   resultsSeen: number;
   /** Requests that the gate has not let through yet. */
@@ -188,7 +190,6 @@ export function quietCaller(): Caller {
     unsure: false,
     overlapping: false,
     overtaking: false,
-    pause: { atMs: 0, waitMs: 0 },
     wordsRead: 0,
     keying: false,
   };

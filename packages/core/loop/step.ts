@@ -53,6 +53,7 @@ function note(step: Step, input: Input): void {
       if (listening && (!state.far || state.far.party === "person" || state.caller.keying)) onKeyed(step, input);
       break;
     case "speech":
+    case "forecast":
     case "thought":
     case "wait":
     case "restart":

@@ -62,6 +62,7 @@ export function waterfallOf(log: readonly CallEvent[]): Waterfall[] {
   const { onsets, overtaken } = outcomesOf(log);
   const waterfalls: Waterfall[] = [];
   let wordsAtMs = 0;
+  let lullWords: string | undefined;
   let ending: ReturnType<typeof endOf> | undefined;
   let turn: (TurnEnd & { index: number }) | undefined;
   /** When each utterance since the last answer began to sound. */
@@ -74,7 +75,9 @@ export function waterfallOf(log: readonly CallEvent[]): Waterfall[] {
     switch (event.type) {
       case "partial":
       case "speak_pause":
-        wordsAtMs = event.atMs;
+        // A pause may only confirm the words that a lull gave.
+        if (event.type === "partial" || event.text !== lullWords) wordsAtMs = event.atMs;
+        lullWords = event.type === "partial" && event.waitMs !== undefined ? event.text : undefined;
         break;
       case "speak_end":
       case "keys":

@@ -1,5 +1,5 @@
 import { CONTROL_TAG, isLineMarker, withoutInlineMarkup } from "./markup.ts";
-import { endsClause, isPhraseBoundary } from "./phrase-boundaries.ts";
+import { endsClause, isPhraseBoundary, isSeam } from "./phrase-boundaries.ts";
 import { endsSentence } from "./sentence-end.ts";
 
 interface Limits {
@@ -15,6 +15,8 @@ const WHOLE_SENTENCES: Limits = { hurryFirst: false, longChars: Infinity, maxCha
 
 /** Fewer words than this do not play for long enough to cover the synthesis of the rest. */
 const FIRST_PHRASE_WORDS = 5;
+/** An opening plays while the rest of its clause is written. */
+const OPENING_SYLLABLES = 2;
 /** A line this long may have been wrapped by an editor; a shorter one was ended on purpose. */
 const WRAPPED_LINE_CHARS = 50;
 
@@ -30,6 +32,7 @@ class Splitter {
   readonly #limits: Limits;
   #released: string[] = [];
   #isFirstPiece = true;
+  #hasOpened = false;
   #words: Word[] = [];
   #chars = 0;
   #partial = "";
@@ -51,8 +54,22 @@ class Splitter {
     this.#endWord("");
     this.#release();
     this.#isFirstPiece = true;
+    this.#hasOpened = false;
     this.#line = { isFirst: true, isHeading: false, chars: 0, previousChars: 0 };
     return this.#released.splice(0);
+  }
+
+  /** The first words of a reply, if the voice can start on them and carry on unnoticed with the next piece. */
+  opening(): string | undefined {
+    const said = this.#words.map((word) => word.said);
+    const syllables = said.join(" ").match(/[aeiouy]+(?<!\w[^aeiouy]e\b)/gi)?.length ?? 0;
+    const isPlain = this.#words.every((word) => word.said === word.text);
+    if (!this.#isFirstPiece || this.#hasOpened || !isPlain || syllables < OPENING_SYLLABLES) return undefined;
+    if (!isSeam(said.at(-1) ?? "", this.#partial)) return undefined;
+    this.#release();
+    this.#hasOpened = true;
+    this.#isFirstPiece = true;
+    return this.#released.pop();
   }
 
   #take(character: string): void {

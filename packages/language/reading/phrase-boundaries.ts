@@ -36,6 +36,14 @@ export function isPhraseBoundary(word: string, next: string): boolean {
   return !insideName && !isPartOfValue(word) && !PHRASE_OPENERS.has(word) && !LEANING.has(word);
 }
 
+/** Two pieces of speech can be joined unnoticed before a stop or a hiss, where the voice is silent or only noise. */
+const UNVOICED_START = /^(?!kn|gn|ps)[bcdfgkpst]/;
+
+/** Whether a phrase can be spoken in two parts, of which the second is known only to begin with `next`. */
+export function isSeam(word: string, next: string): boolean {
+  return UNVOICED_START.test(next) && /^\p{L}[\p{Ll}'’]*$/u.test(word) && !isPartOfValue(word);
+}
+
 /** Whether a clause ends with this word. Undefined when only the next word, not yet given, can tell. */
 export function endsClause(word: string, next: string | undefined): boolean | undefined {
   if (/[:;—]["”)]?$/.test(word)) return true;

@@ -5,7 +5,7 @@ const ACKNOWLEDGEMENT =
   "m+|m*h+m+|u+h+|u+m+|huh|a+h+|o+h+|aha|(?:ha)+h?|heh|ok|okay|yes|yeah|yep|yup|right|all right|alright|sure|i see|got it|good|great|cool";
 const COURTESY = "please|thanks|thank you|very much|so much|hi|hello|hey";
 const FAREWELL =
-  "bye|goodbye|good bye|buh|you too|you as well|same to you|take care|cheers|see you|then|have a (?:good|great|nice) (?:day|one|night)";
+  "bye|goodbye|good bye|buh|you too|you as well|same to you|take care|cheers|see you|then|now|have a (?:good|great|nice) (?:day|one|night)";
 
 /** Longer speech is meant, whatever its words. The limit also bounds the patterns' backtracking. */
 const MAX_WORDS = 10;

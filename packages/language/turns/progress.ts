@@ -15,13 +15,18 @@ export type Progress = "complete" | "bare" | "likely" | "unclear" | "opening" | 
 const DANGLING =
   /\b(?:uh+|um+|hm+|er+|erm|the|an|my|your|our|their|its|and|or|but|because|if|to|for|from|of|at|with|into|about|than|i|i'm|i'd|i'll|i've|it's|we're|wanna|gonna|(?<!\b(?:it|that|there) )(?:is|was)|(?:need|want|like|is|get|have|make|for|to|with) a|(?:would|i'd|i) (?:like|need|want)|can you|could you)$/;
 const ASKS_FOR_TIME = /\b(?:let me (?:see|think|check|look)|(?:hold|hang) on|(?:one|a) (?:moment|second|sec|minute))$/;
-const PREAMBLE =
-  /^(?:(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| (?!i\b|my\b|this\b)\w+)? ?|(?:yes|yeah|okay|oh|uh|um|so|well) ?)*(?:(?:my name is|my name's|this is|it's|i'm|i am)(?: \w+){1,3})?$/;
+const GREETING = "hi|hello|hey|good (?:morning|afternoon|evening)";
+const OPENER = "yes|yeah|okay|oh|uh|um|so|well";
+/** A name after a greeting is never a word that could be read another way, or the time would double with each one. */
+const PREAMBLE = new RegExp(
+  String.raw`^(?:(?:(?:${GREETING})(?: (?!(?:i|my|this|${GREETING}|${OPENER})\b)\w+)?|${OPENER})(?: |$))*(?:(?:my name is|my name's|this is|it's|i'm|i am)(?: \w+){1,3})?$`,
+);
 const QUESTION =
   /\b(?:what|when|where|which|who|why|how)(?:'s| is| are| was| do| does| did| can| would| will| much| many| long| time)\b|\b(?:can|could|would|will|do|did) (?:you|i|we) \w+ \w+|\b(?:is|are) (?:there|you) \w+/;
 const REQUEST = /\b(?:like|love|want|wanted|need|needed|calling|trying|looking|wondering|hoping)(?: \S+){2}|\bplease\b/;
 const CLOSING =
   /\b(?:thanks|thank you|please|bye|goodbye|that(?:'s| is| was|'ll be| will be) (?:all|it|everything)(?: \S+){0,4})(?: (?:very|so) much)?$/;
+const PARTING = /\b(?:bye|goodbye|you too|as well|same to you|take care|see you|have a)\b/;
 const REFUSAL = /^(?:(?:uh|um) )?no\b/;
 const ADDRESS =
   /\baddress is\b|\b(?:\d+|one|two|three|four|five|six|seven|eight|nine|zero|\w+teen|\w+ty|hundred)(?: \w+){1,3} (?:street|st|road|rd|avenue|ave|lane|boulevard)\b/;
@@ -135,6 +140,6 @@ export function progressOf(text: string, expected: Expectation): Progress {
   const words = plainWords(text);
   const isQuestion = text.endsWith("?") && QUESTION.test(words);
   if ((DANGLING.test(words) && !isQuestion) || ASKS_FOR_TIME.test(words)) return "incomplete";
-  if (/\b(?:bye|goodbye)$/.test(words) && isFarewell(text)) return "complete";
+  if (PARTING.test(words) && isFarewell(text)) return "complete";
   return ofAnswer(text, words, expected) ?? ofDictation(text, words) ?? ofFreeSpeech(text, words, expected);
 }

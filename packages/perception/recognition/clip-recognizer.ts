@@ -14,14 +14,15 @@ import {
 } from "#core";
 import { comparableWords, DICTATED_WORDS, digitRuns } from "#language";
 import { WINDOW_MS } from "../activity.ts";
+import type { Crowd } from "./effort.ts";
 import { joined } from "./overlap.ts";
 
 /** Voice activity starts late, so a clip reaches back before it. */
 const LEAD_IN = windowsIn(500);
 const TAIL = windowsIn(100);
 /** A partial result is taken after this much speech, and sooner for the first one, which decides an interruption. */
-const PARTIAL_EVERY = windowsIn(1000);
-const FIRST_PARTIAL = windowsIn(450);
+const PARTIALS = { first: windowsIn(450), every: windowsIn(1000) };
+const SPARING_PARTIALS = { first: windowsIn(3000), every: windowsIn(3000) };
 /** The cost of a clip grows with its length, so a long one is closed at a pause, and a very long one regardless. */
 const CLOSE = { after: windowsIn(4000), pause: windowsIn(350) };
 const CLOSE_LONG = { after: windowsIn(8000), pause: windowsIn(150) };
@@ -37,7 +38,9 @@ const BRIEF = windowsIn(800);
 /** This much speech holds at least a word. */
 const WORD = windowsIn(500);
 const MIN_CONFIDENCE = { brief: 0.45, long: 0.25, dictated: 0.08, toKeep: 0.6 };
-const PARTIAL_WITHIN_MS = 800;
+const WITHIN_MS: Record<Purpose, number> = { final: 0, glance: 100, partial: 800 };
+
+type Purpose = "partial" | "glance" | "final";
 
 interface Clip {
   windows: Float32Array[];
@@ -52,20 +55,26 @@ interface Clip {
   head: string;
   /** It starts with the end of the clip before. */
   overlaps?: boolean;
-  job?: { covers: number; final: boolean; abort: AbortController };
-  nextPartial: number;
+  job?: { covers: number; purpose: Purpose; abort: AbortController };
+  /** The `speech` that there was at the latest job. */
+  triedAt?: number;
 }
 
 function newClip(windows: Float32Array[] = []): Clip {
-  return { windows, speech: 0, active: 0, head: "", nextPartial: FIRST_PARTIAL };
+  return { windows, speech: 0, active: 0, head: "" };
 }
 
-/** Doubtful words are dropped. Doubtful digits or letters that were asked for are kept, to be read back. */
+/** Values that a noise is rarely heard as. */
+const TELLING_KINDS = ["date", "time", "money", "choice"];
+
+/** Doubtful words are dropped. A doubtful value that was asked for is kept, to be read back. */
 function believed(transcript: Transcript, { speech }: Clip, { expected }: Context): Transcript {
   const { confidence, valueConfidence } = transcript;
   if (confidence >= MIN_CONFIDENCE[speech < BRIEF ? "brief" : "long"]) return transcript;
-  const isDictated = expected.kind in DICTATED_WORDS && speech >= VOICED && confidence >= MIN_CONFIDENCE.dictated;
-  if (!isDictated || valueConfidence === undefined) return { ...transcript, text: "" };
+  const isDictated = expected.kind in DICTATED_WORDS && confidence >= MIN_CONFIDENCE.dictated;
+  const isTelling = TELLING_KINDS.includes(expected.kind) && confidence >= MIN_CONFIDENCE.long;
+  if (!(isDictated || isTelling) || speech < VOICED || valueConfidence === undefined)
+    return { ...transcript, text: "" };
   return { ...transcript, valueConfidence: Math.min(valueConfidence, confidence) };
 }
 
@@ -87,9 +96,12 @@ class ClipRecognition implements Recognition {
 
   constructor(
     private readonly transcriber: Transcriber,
+    private readonly crowd: Crowd | undefined,
     private readonly emit: (result: Recognized) => void,
     private readonly fail: (cause: string) => void,
-  ) {}
+  ) {
+    crowd?.add(this);
+  }
 
   hear(window: Float32Array, activity: Activity): void {
     const clip = this.#clip;
@@ -110,7 +122,9 @@ class ClipRecognition implements Recognition {
     else if (clip.windows.length >= MAX_CLIP) this.#split(clip);
     else if ([first, CLOSE_LONG].some((rule) => clip.active >= rule.after && pause >= rule.pause)) this.#close(clip);
     else if (pause > TAIL + LEAD_IN) clip.windows.splice(clip.active + TAIL, 1);
-    else if (activity === "speech" && clip.speech >= clip.nextPartial && !clip.job) this.#transcribe(clip, false);
+    else if (activity === "speech" && !clip.job && this.#isPartialDue(clip)) this.#transcribe(clip, "partial");
+    else if (pause === 1 && clip.speech > (clip.triedAt ?? 0) && this.crowd?.effort === "eager")
+      this.#transcribe(clip, "glance");
   }
 
   steer(context: Context): void {
@@ -119,8 +133,10 @@ class ClipRecognition implements Recognition {
 
   settle(): void {
     this.#settling = true;
-    if (this.#clip.active > 0) this.#transcribe(this.#clip, true);
-    else this.#report();
+    const { active, job } = this.#clip;
+    if (active === 0) this.#report();
+    // A glance that is under way has the words sooner, and the final job follows it.
+    else if (job?.purpose !== "glance" || job.covers !== active) this.#transcribe(this.#clip, "final");
   }
 
   reset(): void {
@@ -131,7 +147,13 @@ class ClipRecognition implements Recognition {
   }
 
   close(): void {
+    this.crowd?.delete(this);
     this.reset();
+  }
+
+  #isPartialDue({ speech, triedAt }: Clip): boolean {
+    const { first, every } = this.crowd?.effort === "sparing" ? SPARING_PARTIALS : PARTIALS;
+    return speech >= (triedAt === undefined ? first : triedAt + every);
   }
 
   #restart(clip: Clip): void {
@@ -140,6 +162,7 @@ class ClipRecognition implements Recognition {
       job: undefined,
       result: undefined,
       atPause: undefined,
+      triedAt: undefined,
     });
   }
 
@@ -147,7 +170,7 @@ class ClipRecognition implements Recognition {
     this.#clip = newClip(clip.windows.slice(clip.active).slice(-LEAD_IN));
     if (clip.speech === 0) return;
     this.#closed.push(clip);
-    this.#transcribe(clip, true);
+    this.#transcribe(clip, "final");
   }
 
   /** Cuts unbroken speech at the quietest moment of its last seconds, which is most likely between words. */
@@ -160,19 +183,20 @@ class ClipRecognition implements Recognition {
     this.#clip = { ...newClip(rest), active: rest.length, speech: Math.min(clip.speech, rest.length), overlaps: true };
   }
 
-  #transcribe(clip: Clip, final: boolean): void {
+  #transcribe(clip: Clip, purpose: Purpose): void {
     const { active: covers, speech } = clip;
-    if (clip.job?.final && clip.job.covers === covers) return;
+    const final = purpose === "final";
+    if (clip.job?.purpose === "final" && clip.job.covers === covers) return;
     if (clip.result?.covers === covers) return;
     clip.job?.abort.abort();
     const abort = new AbortController();
-    clip.job = { covers, final, abort };
-    clip.nextPartial = clip.speech + PARTIAL_EVERY;
+    clip.job = { covers, purpose, abort };
+    clip.triedAt = speech;
     const options = {
-      withinMs: final ? 0 : PARTIAL_WITHIN_MS,
-      voiced: final && clip.speech >= VOICED,
+      withinMs: WITHIN_MS[purpose],
+      voiced: purpose !== "partial" && clip.speech >= VOICED,
       speechMs: clip.speech * WINDOW_MS,
-      partial: !final,
+      partial: purpose === "partial",
       context: this.#context,
       draft: clip.result?.text,
       signal: abort.signal,
@@ -182,11 +206,15 @@ class ClipRecognition implements Recognition {
         if (abort.signal.aborted) return;
         clip.job = undefined;
         if (final && this.#dropStart(clip, transcript.text, speech)) return;
+        const current = purpose === "glance" && covers === clip.active;
+        // The first syllable of a word is often heard as another.
+        if (purpose === "glance" && !current && speech < PARTIALS.first) return;
         // A partial stops inside a word, so it never counts as covering its audio.
         clip.result = { ...believed(transcript, clip, options.context), covers: final ? covers : 0 };
         // Digits with a hyphen after them are often made up, as in "my number is 1-800-".
         if (final) clip.atPause = /\d-$/.test(transcript.text) ? undefined : { ...clip.result, speech };
-        this.#report();
+        this.#report(current && this.#closed.every(({ job }) => !job));
+        if (current && this.#settling) this.#transcribe(clip, "final");
       },
       (error: unknown) => {
         if (!abort.signal.aborted) this.fail(causeOf(error));
@@ -208,11 +236,11 @@ class ClipRecognition implements Recognition {
     clip.windows.splice(0, atPause.covers);
     const head = `${clip.head} ${atPause.text}`;
     Object.assign(clip, { head, active: clip.active - atPause.covers, result: undefined, atPause: undefined });
-    this.#transcribe(clip, true);
+    this.#transcribe(clip, "final");
     return true;
   }
 
-  #report(): void {
+  #report(current = false): void {
     const clips = [...this.#closed, this.#clip];
     const results = clips.flatMap(({ result }) => (result?.text ? [result] : []));
     const chances = results.flatMap(({ valueConfidence }) => valueConfidence ?? []);
@@ -227,11 +255,12 @@ class ClipRecognition implements Recognition {
       confidence: Math.max(0, ...results.map(({ confidence }) => confidence)),
       summary: clips.findLast(({ result }) => result)?.result?.summary,
       settled: this.#settling && clips.every(({ active, result }) => active === (result?.covers ?? 0)),
+      ...(current && { current }),
     });
   }
 }
 
 /** Streams with a recogniser of whole clips, by transcribing the current phrase again as it grows. */
-export function clipRecognizer(transcriber: Transcriber): Recognizer {
-  return { open: (emit, fail) => new ClipRecognition(transcriber, emit, fail) };
+export function clipRecognizer(transcriber: Transcriber, crowd?: Crowd): Recognizer {
+  return { open: (emit, fail) => new ClipRecognition(transcriber, crowd, emit, fail) };
 }

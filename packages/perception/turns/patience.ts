@@ -1,6 +1,6 @@
-import { isDictated, type Progress, progressOf } from "#language";
+import { isDictated, type Progress, progressOf, saysYes } from "#language";
 import trained from "../../../models/turns.json" with { type: "json" };
-import { cheapestWaitMs, featuresOf, finalityOf, type Pause, type TurnModel } from "./pause-model.ts";
+import { cheapestWaitMs, featuresOf, finalityOf, isClosedAnswer, type Pause, type TurnModel } from "./pause-model.ts";
 
 export interface TurnLimits {
   /** Quiet for this long is a pause, and starts recognition and thinking. */
@@ -22,7 +22,7 @@ export const DEFAULT_TURN_LIMITS: TurnLimits = {
   pauseMs: 96,
   minWaitMs: 224,
   maxWaitMs: 2600,
-  cutInCostMs: 8000,
+  cutInCostMs: 1500,
   maxTurnMs: 60_000,
   patienceMs,
 };
@@ -31,7 +31,11 @@ export const DEFAULT_TURN_LIMITS: TurnLimits = {
 const DICTATION_SHARE = 0.6;
 /** Words that could be the whole turn are never kept waiting for longer, however the voice ended. */
 const LONGEST_MS: Partial<Record<Progress, number>> = { complete: 480, bare: 480, likely: 1408, unclear: 1408 };
-/** Outlasts the comma in "ten thirty, please", and a false start. Only a voice this plainly finished gets less. */
+/** The model has heard few callers who tell a story, so words that make no request keep some wait. */
+const SHORTEST_MS: Partial<Record<Progress, number>> = { unclear: 704, opening: 1408 };
+/** What follows any other answer can still be heeded once the reply has begun. A yes to a read-back is acted on at once. */
+const CONSENT_MS = 512;
+/** Outlasts a short comma, and a false start. An answer gets less, as does a voice this plainly finished. */
 const COMMA = { ms: 352, finality: 2.5 };
 
 /** How long to stay silent before taking the turn. What is certain is a rule, and the model weighs the rest. */
@@ -42,10 +46,13 @@ export function patienceMs(pause: Pause, limits: TurnLimits, model = TURN_MODEL)
   if (!text) return bounded(isDictated(expected) ? dictationMs : COMMA.ms);
   const progress = progressOf(text, expected);
   if (progress === "incomplete") return bounded(Infinity);
+  const isPlain = isClosedAnswer(expected, progress) || finalityOf(model.voice, pause.ending) >= COMMA.finality;
   const waitMs = Math.max(
     cheapestWaitMs(model.pause, featuresOf(pause, model.voice, progress), limits.cutInCostMs),
-    finalityOf(model.voice, pause.ending) < COMMA.finality ? COMMA.ms : 0,
+    isPlain ? 0 : COMMA.ms,
+    SHORTEST_MS[progress] ?? 0,
   );
   if (progress === "dictating") return bounded(Math.max(waitMs, dictationMs));
-  return bounded(Math.min(waitMs, LONGEST_MS[progress] ?? Infinity));
+  const consentMs = expected.readBack && saysYes(text) ? CONSENT_MS : 0;
+  return bounded(Math.max(consentMs, Math.min(waitMs, LONGEST_MS[progress] ?? Infinity)));
 }

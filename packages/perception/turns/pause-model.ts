@@ -36,11 +36,14 @@ function trailsOff(text: string): boolean {
   return /(?:[,…—-]|\.\.\.)$/.test(text) || (/\p{Lu}/u.test(text) && /[\p{L}\p{N}]$/u.test(text));
 }
 
+export function isClosedAnswer({ kind }: Expectation, progress: Progress): boolean {
+  return CLOSED_KINDS.includes(kind) && progress === "complete";
+}
+
 export function featuresOf({ text, expected, ending }: Pause, voice: Head, progress = progressOf(text, expected)) {
-  const isAnswer = CLOSED_KINDS.includes(expected.kind) && progress === "complete";
   return [
     ...JUDGEMENTS.map((judgement) => judgement === progress),
-    isAnswer,
+    isClosedAnswer(expected, progress),
     trailsOff(text),
     /[?？]$/.test(text),
     plainWords(text).split(" ").length <= SHORT_WORDS,

@@ -20,8 +20,10 @@ const SETTLE_MS = 4000;
 interface Turn {
   startMs: number;
   paused: boolean;
-  /** When the present pause was noticed, in the audio that had arrived by then. */
-  pausedAtMs?: number;
+  /** When its latest words were asked for, in the audio that had arrived by then. */
+  askedAtMs?: number;
+  /** The same, for words that a glance has given since the last speech. */
+  glancedAtMs?: number;
   /** What the listener was last told. A turn that is only clamour is never announced. */
   told?: "speaking" | "paused";
   words: { text: string; doubtful?: boolean };
@@ -69,7 +71,7 @@ export class TurnTaker {
     if (this.#turn && this.#nowMs - this.#turn.startMs >= this.limits.maxTurnMs) this.end();
   }
 
-  recognized({ text, confidence, valueConfidence, settled }: Recognized): void {
+  recognized({ text, confidence, valueConfidence, settled, current }: Recognized): void {
     const turn = this.#turn ?? this.#adopt(text, confidence);
     if (!turn) {
       if (settled || text) this.recognition.reset();
@@ -80,16 +82,25 @@ export class TurnTaker {
     const changed = believed !== turn.words.text || doubtful !== (turn.words.doubtful ?? false);
     turn.words = { text: believed, ...(doubtful && { doubtful }) };
     turn.valueConfidence = valueConfidence;
+    if (current) turn.glancedAtMs = this.#arrivedMs() - this.#quietMs + WINDOW_MS;
+    else if (changed) turn.glancedAtMs = undefined;
     this.#clamour.recognized(believed);
     if (!turn.told || !turn.paused) this.#announce(turn);
 
+    const patienceMs = () =>
+      this.limits.patienceMs(
+        { text: believed, expected: this.expected, ending: turn.intonation.ending() },
+        this.limits,
+      );
     if (settled && turn.paused) {
-      const pause = { text: believed, expected: this.expected, ending: turn.intonation.ending() };
-      turn.patienceMs = this.limits.patienceMs(pause, this.limits);
+      turn.patienceMs = patienceMs();
       this.#announcePause(turn, Math.max(0, turn.patienceMs - this.#quietMs));
       this.#onQuiet(turn);
     } else if (this.#clamour.isOn) {
       if (turn.told === "speaking") this.#announcePause(turn, this.limits.maxWaitMs);
+    } else if (current && believed) {
+      const waitMs = Math.max(0, patienceMs() - this.#quietMs);
+      this.emit({ type: "partial", ...turn.words, waitMs, confidence: valueConfidence });
     } else if (changed) {
       this.emit({ type: "partial", ...turn.words });
     }
@@ -103,7 +114,8 @@ export class TurnTaker {
     this.#lastTurnEndMs = this.#nowMs;
     this.recognition.reset();
     if (!turn.told) return;
-    const askedAgoMs = turn.pausedAtMs && this.#arrivedMs() - turn.pausedAtMs;
+    const askedAtMs = turn.glancedAtMs ?? turn.askedAtMs;
+    const askedAgoMs = askedAtMs && this.#arrivedMs() - askedAtMs;
     const timing = { quietMs: this.#arrivedMs() - this.#speechEnd.atMs, askedAgoMs };
     this.emit({ type: "speak_end", ...turn.words, confidence: turn.valueConfidence, ...timing });
   }
@@ -136,7 +148,7 @@ export class TurnTaker {
     const isShortAnswer = this.#burst.asked && confidence >= SURE.ofBurst && answers(text, this.expected);
     const isLate = !this.#burst.asked && text !== "" && this.#nowMs - this.#lastTurnEndMs < LATE_WORDS_MS;
     if (isShortAnswer || isLate)
-      return Object.assign(this.#open(true), { pausedAtMs: this.#nowMs - this.#quietMs + this.limits.pauseMs });
+      return Object.assign(this.#open(true), { askedAtMs: this.#nowMs - this.#quietMs + this.limits.pauseMs });
     this.#burst.asked = false;
     return undefined;
   }
@@ -145,7 +157,8 @@ export class TurnTaker {
     const turn = this.#turn ?? this.#open(false);
     turn.intonation.hear(window);
     turn.paused = false;
-    turn.pausedAtMs = undefined;
+    turn.askedAtMs = undefined;
+    turn.glancedAtMs = undefined;
     turn.patienceMs = undefined;
     this.#announce(turn);
   }
@@ -153,7 +166,7 @@ export class TurnTaker {
   #onQuiet(turn: Turn): void {
     if (!turn.paused && this.#quietMs >= this.limits.pauseMs) {
       turn.paused = true;
-      turn.pausedAtMs = this.#arrivedMs();
+      turn.askedAtMs = this.#arrivedMs();
       this.recognition.settle();
     }
     // What may be the first window of more speech gets the time to prove itself.

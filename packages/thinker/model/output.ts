@@ -17,13 +17,19 @@ export class Output {
   #thought = "";
   #reasoning = false;
 
-  constructor(startsInThought: boolean) {
+  /** One that `opensEarly` gives up its first words before their clause is complete. */
+  constructor(
+    startsInThought: boolean,
+    private readonly opensEarly = false,
+  ) {
     this.#parser = new OutputParser(startsInThought);
   }
 
   text(text: string): Proposal[] {
     this.written += text;
-    return [...this.#endReasoning(), ...this.#parser.push(text).flatMap((piece) => this.#take(piece))];
+    const proposals = [...this.#endReasoning(), ...this.#parser.push(text).flatMap((piece) => this.#take(piece))];
+    const opening = this.opensEarly && !this.spoke && this.#splitter.opening();
+    return opening ? [...proposals, ...this.#speak([opening], { runsOn: true })] : proposals;
   }
 
   reasoning(text: string): Proposal[] {
@@ -59,12 +65,12 @@ export class Output {
     }
   }
 
-  #speak(clauses: string[]): Proposal[] {
+  #speak(clauses: string[], manner?: { runsOn: true }): Proposal[] {
     if (clauses.length > 0) {
       this.spoke = true;
       this.silentThought = "";
     }
-    return clauses.map((text) => ({ type: "speech", text }));
+    return clauses.map((text) => ({ type: "speech", text, ...manner }));
   }
 
   #think(text: string): Proposal[] {

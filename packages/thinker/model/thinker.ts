@@ -12,6 +12,7 @@ import {
 import { controlOf } from "./controls.ts";
 import { offeredTools, type ToolMenu } from "./offered-tools.ts";
 import { Output } from "./output.ts";
+import type { Pace } from "./pace.ts";
 import { messagesOf } from "./prompt.ts";
 
 /** For each million tokens. */
@@ -32,6 +33,9 @@ export interface ModelBrief extends ToolMenu {
   phrases: Phrases;
   /** The slow budget: a round of thought that runs well past this is broken off, so that the caller hears something. */
   slowTokens: number;
+  pace?: Pace;
+  /** The voice can stop in the middle of a phrase, and carry on unnoticed. */
+  voiceRunsOn?: boolean;
 }
 
 const OVERRUN = 1.25;
@@ -80,7 +84,9 @@ async function* converse(
   signal: AbortSignal,
 ): AsyncIterable<Proposal> {
   const request = { messages: messagesOf(brief.instructions, view), tools: offeredTools(brief, view) };
-  const output = new Output(endpoint.startsInThought ?? false);
+  const { pace } = brief;
+  // On an errand the gate judges each clause, which it must see whole.
+  const output = new Output(endpoint.startsInThought ?? false, brief.voiceRunsOn && pace?.isFluent && !view.errand);
   const usage = meterOf(request, output, view.round, endpoint.prices);
   const maxThoughtTokens =
     view.longThoughts < MAX_LONG_THOUGHTS && !endpoint.startsInThought ? brief.slowTokens * OVERRUN : Infinity;
@@ -90,6 +96,8 @@ async function* converse(
   yield { type: "request", round: view.round, ...request };
   // The call may end before this request does.
   yield usage();
+  if (pace?.wordsInMs) yield { type: "forecast", wordsInMs: pace.wordsInMs };
+  const timing = pace?.begin();
   try {
     for await (const delta of endpoint.model.stream(request, signal)) {
       if (!hasBegun) yield { type: "first_token" };
@@ -98,12 +106,15 @@ async function* converse(
       else if (delta.type === "reasoning") yield* output.reasoning(delta.text);
       else if (delta.type === "tool_call") calls.push(delta);
       else if (delta.type === "usage") reported = delta;
+      timing?.wrote(output.spoke);
       if (tokensIn(output.silentThought) > maxThoughtTokens) {
         yield* [...output.cut(), { type: "restart", reason: "long_thought" }];
         return;
       }
     }
     yield* output.end();
+    timing?.wrote(output.spoke);
+    timing?.finished(tokensIn(output.written));
     yield* proposalsFor(calls, output.spoke, brief, view);
   } finally {
     yield usage(reported);

@@ -1,0 +1,126 @@
+import { expect, test } from "vitest";
+import { sleep, waterfallOf } from "#core";
+import { ClauseSplitter } from "#language";
+import { Crowd } from "#perception";
+import { Pace } from "#thinker";
+import { answeredCall } from "../support/fake-call.ts";
+import { fakeVoice } from "../support/fake-speech.ts";
+
+const QUESTION = "where is my parcel";
+const ANSWER = "Your parcel comes on Friday.";
+
+const modelOf = (firstTokenMs, tokenMs) => (clock) => ({
+  async *stream(_, signal) {
+    for (const [index, text] of ANSWER.match(/\s*\S+/g).entries()) {
+      await sleep(clock, index === 0 ? firstTokenMs : tokenMs, signal);
+      yield { type: "text", text };
+    }
+  },
+});
+const brief = (clock) => ({ pace: new Pace(clock), voiceRunsOn: true });
+
+function crowdOf(others) {
+  const crowd = new Crowd(1);
+  for (let index = 0; index < others; index++) crowd.add({});
+  return crowd;
+}
+
+async function afterTurns(options, turns) {
+  const call = await answeredCall({ model: modelOf(300, 10), ...options });
+  for (const words of turns) {
+    await call.say(words);
+    await call.untilQuiet();
+  }
+  return call;
+}
+
+test("with few calls the model is asked before the pause is certain, and only once", async () => {
+  const [few, more] = await Promise.all([0, 2].map((others) => afterTurns({ crowd: crowdOf(others) }, [QUESTION])));
+  const [soon, late] = [few, more].map(({ call }) => waterfallOf(call.log)[0]);
+  expect(late.delayMs - soon.delayMs).toBeGreaterThanOrEqual(60);
+  expect(Math.abs(soon.stages.recognition - late.stages.recognition)).toBeLessThanOrEqual(20);
+  expect(few.requests).toHaveLength(1);
+  expect(few.heard()).toBe(more.heard());
+});
+
+test("a reply that began in a lull is never heard if the caller goes on", async () => {
+  const call = await answeredCall({ crowd: crowdOf(0), script: [{ say: "Cancelled." }, { say: "Kept." }] });
+  await call.say("can you cancel my order");
+  await call.wait(160);
+  await call.say("or no keep it please");
+  await call.untilQuiet();
+  expect(call.requests.length).toBeGreaterThan(1);
+  expect(call.events("turn")).toMatchObject([{ text: "can you cancel my order or no keep it please" }]);
+  expect(call.events("commit")).toHaveLength(1);
+});
+
+test("with many calls the same words take fewer recognitions, and a call that ends leaves the crowd", async () => {
+  const words = `${"one more thing about this ".repeat(3)}${QUESTION}`;
+  const crowd = crowdOf(4);
+  const [some, many] = await Promise.all([crowdOf(2), crowd].map((crowd) => afterTurns({ crowd }, [words])));
+  expect(many.clips.length).toBeLessThan(some.clips.length / 2);
+  expect(many.events("turn")[0].text).toBe(words);
+  many.call.closed();
+  await many.wait(100);
+  expect(crowd.size).toBe(4);
+});
+
+test.each([
+  [10, ["Your parcel", "comes on Friday."]],
+  [60, [ANSWER]],
+])("a model that takes %i ms a word is spoken as %j, once its pace is known", async (tokenMs, pieces) => {
+  const asked = [];
+  const voice = (lexicon, clock) => ({
+    speak(text, options) {
+      asked.push({ text, runsOn: options.runsOn, lead: options.lead });
+      return fakeVoice(lexicon, clock).speak(text, options);
+    },
+  });
+  const call = await afterTurns({ model: modelOf(300, tokenMs), brief, voice }, [QUESTION, QUESTION]);
+  const [first, rest] = pieces;
+  expect(asked.slice(2)).toEqual(
+    rest
+      ? [
+          { text: first, runsOn: true },
+          { text: rest, lead: first },
+        ]
+      : [{ text: first }],
+  );
+  expect(call.heard()).toBe(`Hello? ${ANSWER} ${ANSWER}`);
+});
+
+test.each([
+  ["Anna th", "Anna"],
+  ["I can t", "I can"],
+  ["Sure th", undefined],
+  ["Anna wh", undefined],
+  ["Hello John S", undefined],
+  ["It costs twenty f", undefined],
+  ["It is March f", undefined],
+  ["You owe $5 p", undefined],
+  ["[EMO:happy] Lovely t", undefined],
+  ["Sure, I can t", undefined],
+])("a reply that begins %j can open with %j", (text, opening) => {
+  const splitter = new ClauseSplitter();
+  splitter.push(text);
+  expect(splitter.opening()).toBe(opening);
+});
+
+test("a model that has proved slow gets its filler at once, and a quick one gets none", async () => {
+  const slow = await afterTurns({ model: modelOf(2000, 10), brief }, [QUESTION, QUESTION]);
+  const [first, second] = waterfallOf(slow.call.log);
+  expect(first.firstSoundMs - first.decidedAfterMs).toBeGreaterThanOrEqual(800);
+  expect(second.firstSoundMs - second.decidedAfterMs).toBeLessThan(100);
+  const quick = await afterTurns({ model: modelOf(700, 10), brief }, [QUESTION, QUESTION]);
+  expect(quick.heard()).toBe(`Hello? ${ANSWER} ${ANSWER}`);
+});
+
+test("a please that follows an answer after a pause leaves one whole reply", async () => {
+  const call = await answeredCall({ greeting: "What day suits you?", model: modelOf(0, 0) });
+  await call.say("Friday");
+  await call.wait(340);
+  await call.say("please");
+  await call.untilQuiet();
+  expect(call.events("generation_end").filter(({ how }) => how === "finished")).toHaveLength(1);
+  expect(call.heard()).toMatch(/Your parcel comes on Friday\.$/);
+});
