@@ -41,6 +41,9 @@ export function transposed(matrix: ByteMatrix): ByteMatrix {
 
 export class QuantisedGraphBuilder extends GraphBuilder {
   readonly #weightBytes: WeightBytes;
+  readonly #rowsOf = new Map<string, { bytes: string; peak: string }>();
+  readonly #step = this.constant(Float32Array.of(1 / REACH), []);
+  readonly #middle = this.constant(Uint8Array.of(MIDDLE), []);
 
   constructor(weightBytes: WeightBytes) {
     super();
@@ -51,18 +54,22 @@ export class QuantisedGraphBuilder extends GraphBuilder {
   multiply(x: string, { bytes, scales, zero, dims }: ByteMatrix): string {
     const stored = (values: Uint8Array) =>
       this.#weightBytes === "signed" ? new Int8Array(values.map((byte) => byte ^ MIDDLE).buffer) : values;
-    const step = this.constant(Float32Array.of(1 / REACH), []);
-    const middle = this.constant(Uint8Array.of(MIDDLE), []);
-    const peak = this.op("ReduceMax", [this.op("Abs", [x])], { axes: [-1] });
+    const rows = this.#rowsOf.get(x) ?? this.#quantiseRows(x);
+    this.#rowsOf.set(x, rows);
     const product = this.op("contrib.MatMulIntegerToFloat", [
-      this.op("QuantizeLinear", [this.op("Div", [x, peak]), step, middle]),
+      rows.bytes,
       this.constant(stored(bytes), dims),
-      step,
+      this.#step,
       this.constant(scales),
-      middle,
+      this.#middle,
       this.constant(stored(Uint8Array.of(zero)), []),
     ]);
-    return this.op("Mul", [product, peak]);
+    return this.op("Mul", [product, rows.peak]);
+  }
+
+  #quantiseRows(x: string) {
+    const peak = this.op("ReduceMax", [this.op("Abs", [x])], { axes: [-1] });
+    return { bytes: this.op("QuantizeLinear", [this.op("Div", [x, peak]), this.#step, this.#middle]), peak };
   }
 }
 

@@ -62,9 +62,12 @@ function likeliest(row: Float32Array, from: number, count: number): number[] {
   const best: number[] = [];
   let floor = -Infinity;
   for (let token = from; token < row.length; token++) {
-    const score = row[token] ?? floor;
+    // A closure in this loop would be given a new scope for every token.
+    const score = row[token] ?? 0;
     if (score <= floor) continue;
-    best.splice(best.findLastIndex((other) => (row[other] ?? 0) >= score) + 1, 0, token);
+    let place = best.length;
+    while (place > 0 && (row[best[place - 1] ?? 0] ?? 0) < score) place--;
+    best.splice(place, 0, token);
     best.length = Math.min(best.length, count);
     if (best.length === count) floor = row[best[count - 1] ?? 0] ?? floor;
   }

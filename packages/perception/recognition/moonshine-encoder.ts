@@ -1,4 +1,5 @@
 import type { OnnxModel, WeightBytes } from "#inference";
+import { convolve } from "./moonshine-front.ts";
 import { HEADS, LAYERS, TransformerBuilder, WIDTH } from "./moonshine-graphs.ts";
 import { ExportedWeights } from "./moonshine-weights.ts";
 
@@ -6,21 +7,12 @@ import { ExportedWeights } from "./moonshine-weights.ts";
 const SUMMARISED_LAYERS = [2, 6];
 
 /**
- * From `samples` [1, 1, count] at 16 kHz to `frames` [1, frames, width], and a `summary` of those after `skip`.
+ * From `samples`, as `inBlocks` gives them, to `frames` [1, frames, width], and a `summary` of those after `skip`.
  * The heads in models/ are trained on the summary, so a change to it needs `npm run train:sounds`.
  */
 export async function buildEncoder(path: string, bytes: WeightBytes): Promise<OnnxModel> {
   const g = new TransformerBuilder(await ExportedWeights.read(path), bytes);
-  let x = g.op("Tanh", [g.op("Conv", [g.input("samples"), g.weight("/conv1/Conv")], { strides: [64] })]);
-  const flat = g.op("Reshape", [x, g.indices(1, 1, -1)]);
-  const normal = g.op("InstanceNormalization", [flat, g.constant(Float32Array.of(1)), g.constant(Float32Array.of(0))]);
-  x = g.op("Reshape", [normal, g.indices(1, WIDTH, -1)]);
-  x = g.op("Add", [g.op("Mul", [x, g.weight("/groupnorm/Mul")]), g.weight("/groupnorm/Add")]);
-  for (const [node, stride] of Object.entries({ "/conv2/Conv": 3, "/conv3/Conv": 2 })) {
-    x = g.op("contrib.Gelu", [g.op("Conv", [x, g.weight(node), g.weight(node, 1)], { strides: [stride] })]);
-  }
-  x = g.op("Transpose", [x], { perm: [0, 2, 1] });
-
+  let x = convolve(g, g.input("samples"));
   const start = g.indices(0);
   const skip = g.input("skip", "int64");
   const summary: string[] = [];

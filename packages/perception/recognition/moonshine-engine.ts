@@ -1,4 +1,3 @@
-import { concat, resample } from "#audio";
 import { type Context, LINE_RATE_HZ, NO_CONTEXT, type Transcript } from "#core";
 import { fastestExactBytes, HEAVY_THREADS, longs, type ModelFile, type ModelFiles, openDerived } from "#inference";
 import { isValueKind } from "#language";
@@ -6,15 +5,12 @@ import { chooseAnswer } from "./answer-choice.ts";
 import { type Beam, beamSearch } from "./beam-search.ts";
 import { buildAudioMemory, buildDecoder } from "./moonshine-decoder.ts";
 import { buildEncoder } from "./moonshine-encoder.ts";
+import { inBlocks, SAMPLES_PER_FRAME } from "./moonshine-front.ts";
 import { loadTokens } from "./moonshine-text.ts";
 import { type DecoderOutput, treeDecoder } from "./moonshine-tree.ts";
 import { loadPrimers, primed } from "./primer.ts";
 import { steererOf } from "./steering.ts";
 
-const MODEL_RATE_HZ = 16_000;
-const FRAMES_PER_SECOND = MODEL_RATE_HZ / 384;
-/** The model mishears the last word of a clip that stops dead. */
-const CLOSING_SILENCE = new Float32Array(0.25 * MODEL_RATE_HZ);
 /** More than fast speech needs, even when it is digits with a token each and one between them. */
 const MAX_TOKENS_PER_SECOND = 10;
 const SPARE_TOKENS = 10;
@@ -61,9 +57,8 @@ export async function load(files: ModelFiles<"moonshine-base">) {
 
   function encode({ samples, context }: Clip) {
     const primer = primerFor(context.expected);
-    const data = concat([resample(primed(samples, primer), LINE_RATE_HZ, MODEL_RATE_HZ), CLOSING_SILENCE]);
-    const skip = longs([Math.floor((primer.samples.length / LINE_RATE_HZ) * FRAMES_PER_SECOND)], [1]);
-    return encoder.run({ samples: { data, dims: [1, 1, data.length] }, skip });
+    const skip = longs([Math.floor(primer.samples.length / SAMPLES_PER_FRAME)], [1]);
+    return encoder.run({ samples: inBlocks(primed(samples, primer)), skip });
   }
 
   async function transcribe(job: Recognising, signal: AbortSignal): Promise<Transcript> {
