@@ -12,6 +12,8 @@ export const country = field.text.transform((written, context) => {
   return z.NEVER;
 });
 
+const endsOf = (span: string) => span.split(/\p{Pd}|\bto\b/u).map((end) => end.trim());
+
 function minuteOf(written: string): number {
   const [, hour, minute = "0", half] = /^(\d\d?)(?:[:.]([0-5]\d))?\s*(?:([ap])\.?m\.?)?$/i.exec(written) ?? [];
   const hours = half ? (Number(hour) % 12) + (half.toLowerCase() === "p" ? 12 : 0) : Number(hour);
@@ -19,7 +21,7 @@ function minuteOf(written: string): number {
 }
 
 const hours = field.text.transform((written, context) => {
-  const [fromMinute = NaN, toMinute = NaN, ...rest] = written.split(/\s*(?:\p{Pd}|\bto\b)\s*/u).map(minuteOf);
+  const [fromMinute = NaN, toMinute = NaN, ...rest] = endsOf(written).map(minuteOf);
   if (rest.length === 0 && fromMinute < toMinute && toMinute <= 24 * 60) return { fromMinute, toMinute };
   context.addIssue({ code: "custom", message: `"${written}" is not a span within one day, such as 09:00-20:00.` });
   return z.NEVER;
@@ -28,10 +30,7 @@ const hours = field.text.transform((written, context) => {
 /** A day, or a run of days. */
 const days = field.text.transform((written, context) => {
   const indexOf = (name: string) => DAYS.findIndex((day) => name.length > 1 && day.toLowerCase().startsWith(name));
-  const [first = -1, last = first, ...rest] = written
-    .toLowerCase()
-    .split(/\s*(?:\p{Pd}|\bto\b)\s*/u)
-    .map(indexOf);
+  const [first = -1, last = first, ...rest] = endsOf(written.toLowerCase()).map(indexOf);
   if (rest.length === 0 && first >= 0 && last >= 0)
     return [...DAYS, ...DAYS].slice(first, (last < first ? last + DAYS.length : last) + 1);
   context.addIssue({ code: "custom", message: `"${written}" is not a day or a run of days, such as Mon-Fri.` });

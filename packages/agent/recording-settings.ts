@@ -17,7 +17,7 @@ export function checkNotice(
 ): void {
   if (!recording) return;
   const refuse = (message: string) => context.addIssue({ code: "custom", path: ["recording"], message });
-  const words = recording.notice.replace(/\[.*?\]/g, "");
+  const words = recording.notice.replace(/\[[^[\]]*\]/g, "");
   if (!isEnglish(language) && recording.notice === NOTICE)
     refuse(`an agent in "${language}" needs its own words for the notice, as in "recording: { notice: … }".`);
   else if (!(isEnglish(language) ? /\brecord/i : /\p{L}/u).test(words))

@@ -8,9 +8,7 @@ const AT_LEAST = /\b(?:or more|at least|no less than|min(?:imum)?)\b/;
 const ORDER = /^(?:but |and )?(?:only )?(?:accept|agree|settle|do not|don't|never|no)\b/;
 
 const clausesOf = (goal: string) =>
-  sentences(goal).flatMap((sentence) =>
-    sentence.split(/\s*;\s*|,\s+|\s+(?=(?:but|and) (?:only |don't |do not )?accept\b)/),
-  );
+  sentences(goal).flatMap((sentence) => sentence.split(/ ?; ?|, | (?=(?:but|and) (?:only |don't |do not )?accept\b)/));
 
 function limitsOf(clause: string, goal = clause): [string, Limit][] {
   const words = plainWords(clause);
@@ -40,8 +38,8 @@ export function purposeOf(goal: string): string {
   );
   const kept = firstOrder < 0 ? goal : goal.slice(0, goal.indexOf(clauses[firstOrder] ?? ""));
   const bound =
-    /\s+(?:(?:to|for|at|by|of|with) )?(?:(?:at most|at least|no more than|up to|under|below|less than) )?\$?\d.*$/s;
-  return (limitsOf(clauses[0] ?? "").length > 0 ? kept.replace(bound, "") : kept).replace(/[\s.,;]+$/, "");
+    /\s(?:(?:to|for|at|by|of|with) )?(?:(?:at most|at least|no more than|up to|under|below|less than) )?\$?\d.*$/s;
+  return (limitsOf(clauses[0] ?? "").length > 0 ? kept.replace(bound, "") : kept).replace(/(?<![\s.,;])[\s.,;]+$/, "");
 }
 
 /** The words before what a goal asks for, such as "please call them and". */

@@ -50,7 +50,7 @@ export function namesReference(text: string): boolean {
 
 /** The code that some words open with or lead up to, as in "it's A B 4 4 1". */
 export function codeIn(text: string): string | undefined {
-  const written = /\b(?=[A-Z\d-]*\d)(?=[A-Z\d-]*\d[A-Z]|[A-Z]+-?\d)[A-Z\d-]{4,}\b(?![ ,-]*\d)/.exec(text)?.[0];
+  const written = /\b(?=[A-Z\d-]{0,40}\d[A-Z]|[A-Z]{1,40}-?\d)[A-Z\d-]{4,40}\b(?![ ,-]{0,9}\d)/.exec(text)?.[0];
   const run = digitRuns(text).find(
     ({ digits, start }) => digits.length >= MIN_REFERENCE_DIGITS && text[start - 1] !== "$",
   );

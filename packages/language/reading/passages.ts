@@ -21,9 +21,11 @@ export function passagesAsWritten(text: string, before?: string): Passage[] {
 function inPassages(words: SpokenWord[], text: string, before?: string): Passage[] {
   const passages: Passage[] = [];
   let open: Omit<Passage, "words"> = { manner: mannerAfter(before) };
+  let taken = 0;
   const closeAt = (index: number) => {
-    const count = words.findLastIndex(({ textEnd }) => textEnd <= index) + 1;
-    if (open.cue || count > 0) passages.push({ ...open, words: words.splice(0, count) });
+    const from = taken;
+    while ((words[taken]?.textEnd ?? Infinity) <= index) taken++;
+    if (open.cue || taken > from) passages.push({ ...open, words: words.slice(from, taken) });
   };
   for (const tag of tagsIn(text)) {
     const next = { cue: cueOf(tag), manner: withTag(open.manner, tag) };

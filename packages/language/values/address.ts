@@ -12,6 +12,8 @@ const UNITS = wordSet("apartment suite unit flat");
 const MAX_STREET_WORDS = 4;
 const MAX_HOUSE_DIGITS = 6;
 const ZIP_LENGTH = 5;
+/** No number in an address takes more words. */
+const MAX_NUMBER_WORDS = 20;
 const readState = phraseReader(STATES.join(",").toLowerCase());
 /** Words between the parts of an address that are no part of it. */
 const readGlue = phraseReader(
@@ -34,7 +36,7 @@ const isType = (word: string) => STREET_TYPES.includes(spelledOut(word));
 /** "12 Mill Lane, apartment 4" or "P.O. box 12". */
 function readStreet(tokens: readonly Token[], at: number): { words: string[]; to: number } | undefined {
   const box = /^(?:po|p o|post office) box\b/.exec(wordsBetween(tokens, at, at + 3));
-  const house = readDigits(tokens, at + (box?.[0].split(" ").length ?? 0));
+  const house = readDigits(tokens, at + (box?.[0].split(" ").length ?? 0), MAX_NUMBER_WORDS);
   if (!house || house.value.length > MAX_HOUSE_DIGITS) return undefined;
   if (box) return { words: ["PO", "Box", house.value], to: house.to };
   const name = tokens.slice(house.to, house.to + MAX_STREET_WORDS + 1);
@@ -61,7 +63,8 @@ function partsOf(tokens: readonly Token[], from: number): Parts {
     const stateEnd = readState(tokens, at);
     // After a state, the "to" of "to 9665" can only be a digit.
     const first = tokens.slice(at, at + 1);
-    const rest = [...(parts.state.length > 0 ? withHomophones(first, "dictation") : first), ...tokens.slice(at + 1)];
+    const later = tokens.slice(at + 1, at + MAX_NUMBER_WORDS);
+    const rest = [...(parts.state.length > 0 ? withHomophones(first, "dictation") : first), ...later];
     const digits = readDigits(rest, 0);
     const glueEnd = readGlue(tokens, at);
     const end = stateEnd ?? (digits ? at + digits.to : (glueEnd ?? at + 1));

@@ -64,8 +64,7 @@ export function findValues(text: string, spec: ValueSpec, context: ValueContext)
   const standing = spec.kind === "yes_no" || spec.kind === "text" ? mentions : withoutCorrected(tokens, mentions);
   return standing.flatMap(({ value, from, to, evident }) => {
     const [first, last] = [tokens[from], tokens[to - 1]];
-    return value !== undefined && (evident || context.asked) && first && last
-      ? [{ value, start: first.start, end: last.end }]
-      : [];
+    const isKnown = value !== undefined && !(typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER);
+    return isKnown && (evident || context.asked) && first && last ? [{ value, start: first.start, end: last.end }] : [];
   });
 }

@@ -14,9 +14,8 @@ const MIN_DICTATED = 3;
 function written(tokens: readonly Token[], text: string): string {
   const runs = scan(tokens, (from) => {
     const run = readDigits(tokens, from);
-    const isDictated = run && run.to - from >= MIN_DICTATED && run.value.length === run.to - from;
-    return isDictated ? { ...run, from } : undefined;
-  });
+    return run && { ...run, from };
+  }).filter(({ value, from, to }) => to - from >= MIN_DICTATED && value.length === to - from);
   let result = "";
   let copied = tokens[0]?.start;
   for (const { value, from, to } of runs) {

@@ -122,22 +122,23 @@ function readDigitGroup(tokens: readonly Token[], at: number, scaleLimit: number
     return { value: word.replace(/\D/g, ""), to: at + 1 };
   if (isIdiomaticOne(tokens, at)) return undefined;
   const read = readScaled(tokens, at, scaleLimit, true);
-  return read && Number.isInteger(read.value) ? { value: String(read.value), to: read.to } : undefined;
+  return read && Number.isSafeInteger(read.value) ? { value: String(read.value), to: read.to } : undefined;
 }
 
 /** Digits as they are dictated, across pauses: "four one five, 555 oh one double two". */
-export function readDigits(tokens: readonly Token[], at: number): Reading<string> | undefined {
+export function readDigits(tokens: readonly Token[], at: number, maxWords = Infinity): Reading<string> | undefined {
   let value = "";
   let to = at;
-  for (;;) {
+  while (to - at < maxWords) {
     const word = wordAt(tokens, to);
     const times = REPEATS.get(word) ?? 1;
     const skips = times > 1 || (value !== "" && /^(?:dash|hyphen)$/.test(word));
     const group = readDigitGroup(tokens, skips ? to + 1 : to, 1e6);
-    if (!group) return value ? { value, to } : undefined;
+    if (!group) break;
     value += group.value.charAt(0).repeat(times - 1) + group.value;
     to = group.to;
   }
+  return value ? { value, to } : undefined;
 }
 
 const LEAD_INS = wordSet("it's is be that's just maybe about at say yes yeah okay");

@@ -6,7 +6,7 @@ import type { Value, ValueKind } from "./value.ts";
 
 /** Written out because the first use of `Intl` loads locale data, which stalls the media loop. */
 function withCommas(figures: string): string {
-  return figures.replace(/\d+/, (whole) => whole.replace(/\B(?=(?:\d{3})+$)/g, ","));
+  return figures.replace(/(?<![\d.])\d{4,21}(?!\d)/, (whole) => whole.replace(/\B(?=(?:\d{3})+$)/g, ","));
 }
 
 function sayMoney(amount: number): string {
@@ -51,7 +51,7 @@ export function sayValue(value: Value, kind: ValueKind, { past = false }: { past
   if (kind === "money" && isQuantity) return sayMoney(Number(value));
   if (kind === "date") return sayDate(text, past);
   if (kind === "time") return sayTime(text);
-  if (kind === "address") return text.replace(/\d{4,}(?=$|-\d{4}$)/g, sayDigits);
+  if (kind === "address") return text.replace(/(?<!\d)\d{4,}(?=$|-\d{4}$)/g, sayDigits);
   if (kind === "spelling") return saySpelling(text);
   return kind === "digits" ? sayDigits(text) : text;
 }

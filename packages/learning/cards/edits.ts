@@ -33,7 +33,7 @@ export function readCard(source: string): ReadCard {
       .replace(/[\u200b\ufeff]/g, "")
       .replace(/\s+/g, " ")
       .trim();
-    const [, level, heading = ""] = /^(#+) ?(.*?)[ #]*$/.exec(row) ?? [];
+    const [, level, heading = ""] = /^(#+) ?(.*[^ #])?/.exec(row) ?? [];
     const text = unescaped(level ? heading : row.replace(BULLET, ""));
     const known = (Object.keys(SECTIONS) as Section[]).find(
       (key) => level && plainWords(SECTIONS[key]) === plainWords(heading.replace(/\(.*/, "")),
