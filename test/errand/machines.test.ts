@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { usageOf } from "#core";
+import { cuesIn, optionsIn, usageOf } from "#core";
 import { errandCall, INTRODUCTION, talkingCall } from "../support/errand-call.ts";
 
 const MESSAGE = "Sorry to have missed you.";
@@ -215,12 +215,25 @@ test.each([
   ["You can say reservations, billing, or something else.", "billing."],
   ["I'm a virtual assistant. In a few words, tell me why you're calling.", "Lower my internet bill."],
   ["You can say careers, directions. Opening hours are billing.", "billing."],
+  ["Thanks for calling. You can see reservations, billing, or something else.", "billing."],
+  ["Please stay careers, billing, or directions.", "billing."],
+  ["That is closed today. Or see go back.", "go back."],
   ["That is closed today. What say go back?", "go back."],
   ["Please say your zip code.", "94110."],
 ])("the menu %j is told %j", async (prompt, words) => {
   const call = errandCall();
   expect(await call.tell(prompt)).toBe(words);
   expect(call.events("choice")).toMatchObject([{ prompt, words }]);
+});
+
+test.each([
+  "You can see it on your bill, or online.",
+  "You can see Dr. Lee or Dr. Patel on Friday.",
+  "As you can see, prices are up this year, or so they tell me.",
+  "You can save twenty dollars or more.",
+  "Let me just see if billing or sales has it.",
+])("%j is no menu", (words) => {
+  expect([cuesIn(words).weight, optionsIn(words)]).toEqual([0, []]);
 });
 
 test("a menu is heard out, a key that it missed is pressed again, and a wrong turn is not taken twice", async () => {

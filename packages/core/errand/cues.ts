@@ -7,6 +7,17 @@ type Machine = Exclude<AnsweredBy, "person">;
 export const KEY_WORD =
   "\\d|zero|oh|one|won|two|to|too|three|four|for|five|six|seven|eight|nine|stars?|start|r|pound|hash";
 
+const LIKE_SAY = "see|sea|c|stay|save|sake|said|says|saying";
+/** After these, the verb is meant as it was written: "you can see it", "or stay on the line". */
+const NO_CHOICE = String.raw`an?|the|my|y?our|his|her|their|its?|th(?:at|is|ese|ose|em|ere)|me|us|him|you|i|we|any\w*|some\w*|all|if|wh\w+|how|here|on|in|at|up|by|for|from|to|with|money|dr|doctor|mrs?|ms|\d+|\w+ (?:dollars|percent)`;
+const MISHEARD_SAY = new RegExp(
+  String.raw`\b(?:${LIKE_SAY})\b(?:(?=,? (?:go back|things like|something like)\b)(?<!\b(?:i|we|you|they) \w+)|(?<=(?:(?<!\b(?:as|if|so|when) )\byou (?:can|may)(?: also)?|\b(?:please|just|or)) \w+)(?=[,:.]? (?!(?:${NO_CHOICE})\b)(?:[\w',.-]{1,30} ){1,24}(?:or|are) \w))`,
+  "gi",
+);
+
+/** A phone line turns "say" into "see" and the like. Before a list of bare choices, it can have been nothing else. */
+export const withSayMended = (text: string) => text.replace(MISHEARD_SAY, "say");
+
 const OPTION = new RegExp(`\\b(?:press(?:ed)?|dial|select) (?:the )?(?:${KEY_WORD})\\b`, "g");
 const INVITATION =
   /(?<!\bto )\b(?:leave|record) (?:me |us )?(?:an? |your |the )?(?:\w+ ){0,2}?(?:message|name|number|details)\b|\b(?:after|at|for) the (?:tone|beep)\b|\bfinished recording\b/;
@@ -102,7 +113,7 @@ export interface Cues {
 
 /** What some words show of who said them. */
 export function cuesIn(text: string): Cues {
-  const words = plainWords(text);
+  const words = plainWords(withSayMended(text));
   const options = [...words.matchAll(OPTION)];
   let lastMachineAt = options.at(-1)?.index ?? -1;
   const weightOf = (machine: Machine) =>

@@ -1,5 +1,5 @@
 import { plainWords, sentences } from "#language";
-import { KEY_WORD } from "./cues.ts";
+import { KEY_WORD, withSayMended } from "./cues.ts";
 
 /** One thing that a menu offers. Without `keys`, it is chosen by saying `words`. */
 export interface MenuOption {
@@ -44,9 +44,9 @@ export function goesBack(label: string): boolean {
 const tidy = (label: string) =>
   plainWords(label)
     .replace(/^(?:(?:or|and|for|to|if|you(?:'re| are|'d| would)?|like|want|wish|calling|about|please) )+/, "")
-    .replace(/(?: (?:or|and|please))+$/, "");
+    .replace(/(?: (?:or|and|please)){1,4}$/, "");
 
-const trimmed = (gap = "") => gap.replace(/^[\s,.]+|[\s,.]+$/g, "");
+const trimmed = (gap = "") => gap.replace(/^[\s,.]+|(?<![\s,.])[\s,.]+$/g, "");
 
 /** The label that some words end with. Before the first option, a greeting may run into it. */
 function leadIn(gap: string | undefined, isFirst: boolean): string | undefined {
@@ -151,10 +151,9 @@ function spokenOptions(text: string): MenuOption[] {
 
 /** The options that a menu's words offer, once each. */
 export function optionsIn(prompt: string): MenuOption[] {
-  const text = prompt.toLowerCase().replace(/[?!;]/g, ".").replace(/["“”]/g, "").replace(RUN_ON, ".");
+  const text = withSayMended(prompt).toLowerCase().replace(/[?!;]/g, ".").replace(/["“”]/g, "").replace(RUN_ON, ".");
   const byKey = keyOptions(text).filter(({ label }) => label);
   const options = byKey.length > 0 ? byKey : spokenOptions(text);
-  return options.filter(
-    (option, index) => options.findIndex(({ keys, words }) => keys === option.keys && words === option.words) === index,
-  );
+  const seen = new Set<string | undefined>();
+  return options.filter(({ keys, words }) => !seen.has(keys ?? words) && seen.add(keys ?? words));
 }

@@ -1,5 +1,5 @@
 import { isFunctionWord, plainWords, sentences } from "#language";
-import { KEY_WORD } from "./cues.ts";
+import { KEY_WORD, withSayMended } from "./cues.ts";
 import { KEYS } from "./menu-options.ts";
 
 /** Every menu has these words, so they tell no prompt from another. */
@@ -18,7 +18,7 @@ export const isKey = (term: string) => KEY.test(term);
 
 /** The words that tell a prompt from others, and its keys, in order: "For billing, press too" is `billing`, `2`. */
 export function termsOf(text: string): string[] {
-  return plainWords(text)
+  return plainWords(withSayMended(text))
     .replace(PRESSED, (_, key) => KEYS[key] ?? key)
     .split(" ")
     .map((word) => (NUMERAL.test(word) ? (KEYS[word] ?? word) : word))
@@ -67,7 +67,7 @@ export function isSameOption(a = "", b = ""): boolean {
 
 /** A prompt's greeting, and the rest from the sentence that first offers or asks for something. */
 export function partsOf(prompt: string): { greeting: string; body: string } {
-  const all = sentences(prompt);
+  const all = sentences(withSayMended(prompt));
   const at = all.findIndex((sentence) => /\b(?:press|dial|select|say|enter)\b/i.test(sentence));
   // Recognition may put a full stop between a label and its key.
   const start = Math.max(0, /^(?:please )?press\W+\w+\W*$/i.test(all[at] ?? "") ? at - 1 : at);
