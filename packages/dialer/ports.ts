@@ -58,6 +58,8 @@ export interface Tasks {
   /** The task whenever it changes, and its calls' events from their start. It ends with the task that has a result. */
   follow(id: string, signal?: AbortSignal): AsyncIterable<Progress>;
   answer(id: string, questionId: string, answer: AnswerInput): Promise<void>;
+  /** Keeps some of the facts that a task needs before its first call. It goes on waiting for the rest. */
+  supply(id: string, facts: FactsInput): Promise<void>;
   /** Adds facts, and has the task called at once, unless it is done, may not be dialled or has no calls left. */
   resume(id: string, input?: FactsInput): Promise<TaskView>;
   /** Also ends its live call. */

@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
 import { realClock } from "#core";
-import { serveApi } from "#runtime";
+import { followCall, serveApi } from "#runtime";
 import { requestText } from "#simulator";
 import { likenessOf } from "#thinker";
-import { sameErrand, topicOf } from "../../packages/learning/cards/errands.ts";
+import { sameErrand, titleOf, topicOf } from "../../packages/learning/cards/errands.ts";
 import { apiClient } from "../support/api-client.ts";
 import { speech } from "../support/errand-call.ts";
 import { CANCEL, COMPANY, DONE, HELLO, linesOf, openOffice, REFUSED } from "./office.ts";
@@ -35,6 +35,30 @@ test("what a company asked for is asked of the owner before the next call, which
   const notBefore = "2099-01-01T00:00:00.000Z";
   const later = await office.task({ ...CANCEL, notBefore });
   expect((await office.desk.tasks.resume(later.id, { facts })).nextCallAt).toBe(notBefore);
+});
+
+test("facts that are typed before a call are kept when another is left blank", async () => {
+  const office = await openOffice();
+  const facts = { zip: "02139", "account number": "44718203" };
+  await office.call({ ...CANCEL, facts }, [HELLO, "What is your zip code?", "What is the account number?", LAST_FOUR]);
+  const { id, missing } = await office.task(CANCEL);
+  expect(missing).toHaveLength(3);
+  const answers = ["1111", "", "3333"];
+  const task = await followCall({ ...office, clock: realClock(), during: (work) => work }, id, {
+    ask: async () => answers.shift(),
+  });
+  expect(task).toMatchObject({ status: "needs_info", missing: [missing[1]], calls: [] });
+  expect(task.facts).toEqual({ [missing[0]]: "1111", [missing[2]]: "3333" });
+});
+
+test.each([
+  ["Lower my internet bill", "Lower internet bill"],
+  ["Find out how much a boiler costs", "Price of boiler"],
+  ["Ask whether they have parking", "Ask about parking"],
+  ["Get a refund for my flight", "Refund for flight"],
+  ["Remind them of the appointment", "Tell them about appointment"],
+])("the card for %j is called %j, which names the same errand", (goal, title) => {
+  expect([titleOf(topicOf(goal), () => true), topicOf(title)]).toEqual([title, topicOf(goal)]);
 });
 
 test("a form replaces a call, its link waits for approval, and a later success overrides it", async () => {

@@ -11,7 +11,7 @@ const corrected = (text) =>
     .replace("- zip code", "- billing address")
     .replace("- $30", "- $25.50")
     .replace("## Rules\n", "## Rules\n\n- They don’t refund a *part* month\n  or a <deposit>.\n")
-    .replace("# Cancel: subscription", "# Leave the café club")
+    .replace("# Cancel subscription", "# Leave the café club")
     .concat("\n## Hours\nMornings are quiet.\n");
 
 function expectCorrected(card) {

@@ -142,6 +142,19 @@ export function tasksOf(ledger: Ledger): Tasks {
       });
     },
 
+    async supply(id, given) {
+      const facts = parsed(factsInput, given);
+      await ledger.write(async (entry) => {
+        const task = await readTask(entry.db, id);
+        if (task.status !== "needs_info") throw new DeskError("conflict", "The task is not waiting for a fact.");
+        const supplied = withFacts(task, facts, keys, await recipientFor(entry, task.agent, task.publicKey));
+        const missing = task.progress.missing.filter(
+          (name) => !Object.hasOwn({ ...facts.facts, ...facts.secrets }, name),
+        );
+        await saveTask(entry, task, { ...supplied, ...holdFor({ ...task, ...supplied }, { form: null, missing }) });
+      });
+    },
+
     async resume(id, given = {}) {
       const facts = parsed(factsInput, given);
       await ledger.write(async (entry) => {

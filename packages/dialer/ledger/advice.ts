@@ -16,7 +16,7 @@ export async function adviceOn(
 }
 
 /** The change that keeps a new task from being dialled, if its briefing shows that the call would fail. */
-export function holdFor(task: Task, { form, missing }: Briefing): Partial<Task> | undefined {
+export function holdFor(task: Task, { form, missing }: Pick<Briefing, "form" | "missing">): Partial<Task> | undefined {
   if (form) return because(task, "use_form", `Not called. ${form}`);
   const summary = `Not called yet. They will ask for the ${sayList(missing, "and")}.`;
   return missing.length > 0 ? { status: "needs_info", progress: { ...task.progress, summary, missing } } : undefined;

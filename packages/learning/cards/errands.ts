@@ -66,10 +66,20 @@ export function topicOf(goal: string): Topic {
   return { kind, object: objects.find(({ length }) => length > 0) ?? [] };
 }
 
-/** Its kind, and as much of its object as may be shown. */
+/** For the kinds that are no verb, or take no object directly. */
+const TITLE_OPENINGS: Partial<Record<ErrandKind, string>> = {
+  ask: "Ask about",
+  price: "Price of",
+  refund: "Refund for",
+  tell: "Tell them about",
+  other: "Call about",
+};
+
+/** Its kind, and as much of its object as may be shown: "Lower internet bill". */
 export function titleOf({ kind, object }: Topic, isPublic: (keyword: string) => boolean): string {
   const shown = object.filter((word) => keywordsOf(word).every(isPublic)).join(" ");
-  return `${kind.charAt(0).toUpperCase()}${kind.slice(1)}${shown && `: ${shown}`}`;
+  const name = kind.charAt(0).toUpperCase() + kind.slice(1);
+  return shown ? `${TITLE_OPENINGS[kind] ?? name} ${shown}` : name;
 }
 
 const namesIn = ({ object }: Topic) => keywordsOf(object.filter(isName).join(" "));

@@ -108,10 +108,11 @@ async function prepare(phone: Phone, id: string, { ask, signal = new AbortContro
   for (const [index, fact] of missing.entries()) {
     const question = { id: `${BEFORE_THE_CALL}${index}`, fact, asked: `They will ask for the ${fact}.` };
     const value = (await ask(question, signal))?.trim();
-    if (!value || signal.aborted) return;
-    facts[fact] = value;
+    if (signal.aborted) break;
+    if (value) facts[fact] = value;
   }
-  await resumeCall(phone, id, { facts });
+  const isWhole = missing.every((fact) => Object.hasOwn(facts, fact));
+  await (isWhole ? resumeCall(phone, id, { facts }) : phone.desk.tasks.supply(id, { facts }));
 }
 
 /** Follows a task until it has a result, or waits for a call that is more than two minutes away. */
