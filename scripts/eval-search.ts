@@ -1,7 +1,7 @@
 import { Argument, Command } from "commander";
 import { EmbeddedSpeech, modelsDirOf } from "#runtime";
 import { openMiniLm } from "#search";
-import { downloadBar } from "../apps/cli/speech.ts";
+import { downloadBar } from "../apps/cli/download-bar.ts";
 import { wholeNumber } from "../apps/cli/usage/options.ts";
 import { SEARCHES, type Trial, trialsOf } from "./search-set/quality.ts";
 import { PARTS, readBusinesses } from "./search-set/sets.ts";

@@ -1,5 +1,6 @@
 import type { Limit } from "#core";
-import { type Agent, hasLanguageModel, type List } from "#runtime";
+import type { Agent, List } from "#runtime";
+import { hasLanguageModel } from "#runtime/outbound/campaigning";
 import { harmless, paint } from "./terminal.ts";
 
 const ABOUT_MONEY = /\b(?:accept|bill|cost|credit|discount|fee|pay|price|rate|refund)s?\b/i;

@@ -19,7 +19,8 @@ const program = new Command("sealine")
   .version(createRequire(import.meta.url)("#package").version)
   .showHelpAfterError("Add --help for usage.");
 
-// Each command's code loads only when it runs, which keeps --help quick.
+// Each command's code loads only when it runs, which keeps --help quick. One that serves no call imports the
+// runtime's files one by one, since all of it takes half a second.
 for (const describe of [agents, simulating, tuning, calling, records, learning, knowledge, reviewing, speech])
   describe(program);
 

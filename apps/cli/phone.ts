@@ -1,6 +1,7 @@
 import { pino } from "pino";
-import { type Agent, Phone } from "#runtime";
-import { downloadBar } from "./speech.ts";
+import type { Agent } from "#runtime";
+import { Phone } from "#runtime/outbound/phone";
+import { downloadBar } from "./download-bar.ts";
 import { harmless, paint } from "./terminal.ts";
 
 export interface Listening {

@@ -1,23 +1,6 @@
-import type { DownloadProgress } from "#inference";
-import { EmbeddedSpeech, type IndexingProgress, modelsDirOf } from "#runtime";
-import { progressBar } from "./terminal.ts";
-
-/** One bar for all the models that are downloading, and one for documents that are being indexed. */
-export function downloadBar(): (progress: DownloadProgress | IndexingProgress) => void {
-  const downloads = new Map<string, DownloadProgress>();
-  const show = progressBar();
-  const showIndexing = progressBar();
-  return (progress) => {
-    if ("agent" in progress) return showIndexing(`Indexing ${progress.passages} passages of knowledge`, progress.done);
-    downloads.set(progress.model, progress);
-    const sum = (key: "doneBytes" | "totalBytes") =>
-      [...downloads.values()].reduce((total, each) => total + each[key], 0);
-    show(
-      `Downloading speech models, once (${Math.round(sum("totalBytes") / 1e6)} MB)`,
-      sum("doneBytes") / sum("totalBytes"),
-    );
-  };
-}
+import { modelsDirOf } from "#runtime/environment";
+import { EmbeddedSpeech } from "#runtime/speech";
+import { downloadBar } from "./download-bar.ts";
 
 export async function withSpeech(work: (speech: EmbeddedSpeech) => Promise<void>): Promise<void> {
   const speech = new EmbeddedSpeech({ modelsDir: modelsDirOf(process.env), onProgress: downloadBar() });

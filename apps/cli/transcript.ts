@@ -1,4 +1,5 @@
-import { type CallEvent, type CallUsage, usageOf } from "#runtime";
+import { usageOf } from "#core";
+import type { CallEvent, CallUsage } from "#runtime";
 import { harmless, paint, timeOf } from "./terminal.ts";
 
 const COLOURS = {

@@ -1,17 +1,13 @@
 import type { Agent } from "#agent";
 import { type Clock, causeOf, realClock } from "#core";
 import { type Desk, deskOf, Keys, type Ledger, ledgerOf, localBell, redisBell } from "#dialer";
-import { Store } from "#store";
+import type { Store } from "#store";
 import { dialPolicyOf } from "./dial-policy.ts";
 import { type Environment, modelsDirOf, storageSettingsOf } from "./environment.ts";
 import { Learning } from "./learning/learning.ts";
+import { openStore } from "./open-store.ts";
 import { Eraser } from "./records/eraser.ts";
-import { EmbeddedSpeech } from "./speech.ts";
-
-/** The database that DATABASE_URL names, or else the one in the data folder. */
-export function openStore(dataDir: string, env: Environment, { create = true } = {}): Promise<Store> {
-  return Store.open(dataDir, { create, databaseUrl: storageSettingsOf(env).databaseUrl });
-}
+import type { EmbeddedSpeech } from "./speech.ts";
 
 export interface DeskOptions {
   agents: readonly Agent[];
@@ -43,15 +39,20 @@ export async function openDesk(options: DeskOptions): Promise<OpenDesk> {
   const store = await openStore(dataDir, env, { create });
   const onLost = (error: unknown) => onProblem?.(`Carrying on without Redis until it is back: ${causeOf(error)}`);
   const bell = redisUrl ? await redisBell(redisUrl, onLost) : localBell();
-  const speech = options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(env) });
-  const embedder = () => speech.embedder(realClock());
+  let ownSpeech: Promise<EmbeddedSpeech> | undefined;
+  const loadSpeech = async () => new (await import("./speech.ts")).EmbeddedSpeech({ modelsDir: modelsDirOf(env) });
+  const embedder = async () => {
+    if (options.speech) return options.speech.embedder(realClock());
+    ownSpeech ??= loadSpeech();
+    return (await ownSpeech).embedder(realClock());
+  };
   const learning = new Learning({ agents, store, env, embedder, learnedDir, onProblem: onProblem ?? (() => {}) });
   const policies = agents.map(dialPolicyOf);
   const ledger = ledgerOf({ store, clock, bell, keys: new Keys(secretKey), policies, advisor: learning });
   const eraser = new Eraser(store, ledger, () => learning.tidy());
   const close = async () => {
     await learning.close();
-    await Promise.all([options.speech ? undefined : speech.close(), bell.close()]).finally(() => store.close());
+    await Promise.all([(await ownSpeech)?.close(), bell.close()]).finally(() => store.close());
   };
   return { desk: deskOf(ledger), store, ledger, eraser, learning, close };
 }

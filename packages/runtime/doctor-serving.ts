@@ -2,7 +2,6 @@ import type { Agent } from "#agent";
 import { causeOf } from "#core";
 import { redisBell } from "#dialer";
 import { publicKeyOf, refusalOf, twilioCarrier } from "#telephony";
-import { openStore } from "./desk.ts";
 import {
   carrierSettingsOf,
   type Environment,
@@ -12,6 +11,7 @@ import {
   twilioSettingsOf,
 } from "./environment.ts";
 import { type Finding, finding, type Outcome } from "./finding.ts";
+import { openStore } from "./open-store.ts";
 import { webhookSender } from "./webhooks.ts";
 
 /** A number from the range that is kept for fiction. */

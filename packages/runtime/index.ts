@@ -17,7 +17,7 @@ export { type Api, type ApiOptions, serveApi } from "./api/server.ts";
 export { readChannel } from "./audio-file.ts";
 export { TAKE_MESSAGE } from "./built-in-tools.ts";
 export { type Chat, chat } from "./chat.ts";
-export { openDesk, openStore } from "./desk.ts";
+export { openDesk } from "./desk.ts";
 export { doctor } from "./doctor.ts";
 export { modelsDirOf } from "./environment.ts";
 export type { Finding } from "./finding.ts";
@@ -25,6 +25,7 @@ export { type Heard, hear, transcribe } from "./hear.ts";
 export * from "./knowledge/index.ts";
 export * from "./learning/index.ts";
 export { loadAgent } from "./load-agent.ts";
+export { openStore } from "./open-store.ts";
 export {
   cancelCall,
   type Following,

@@ -1,7 +1,9 @@
 import { writeFile } from "node:fs/promises";
 import { causeOf, OUTCOMES } from "#core";
 import { suggestion } from "#language";
-import { type CallQuery, openStore, Recording, type Store } from "#runtime";
+import type { CallQuery, Store } from "#runtime";
+import { openStore } from "#runtime/open-store";
+import { Recording } from "#runtime/records/recording";
 import { harmless, paint, printJson, type Reporting, timeOf } from "../terminal.ts";
 import { transcriptPrinter } from "../transcript.ts";
 

@@ -6,21 +6,12 @@ import { setTimeout as delay } from "node:timers/promises";
 import { readBytes } from "#agent";
 import { causeOf } from "#core";
 import { ListError, MAX_LIST_BYTES, NO_CONSENT } from "#dialer";
-import {
-  type Agent,
-  type CampaignRequest,
-  type CampaignView,
-  checkList,
-  everyOne,
-  type List,
-  loadAgent,
-  loadFacts,
-  overlapOf,
-  type Phone,
-  resultsCsv,
-  runCampaign,
-} from "#runtime";
-import { interruption } from "#server";
+import type { Agent, CampaignRequest, CampaignView, List, Phone } from "#runtime";
+import { loadAgent } from "#runtime/load-agent";
+import { everyOne, overlapOf, runCampaign } from "#runtime/outbound/campaigning";
+import { loadFacts } from "#runtime/outbound/facts-file";
+import { checkList } from "#runtime/outbound/lists";
+import { resultsCsv } from "#runtime/outbound/results";
 import { campaignGoals, checkQuoting } from "../goals.ts";
 import { type Listening, withPhone } from "../phone.ts";
 import { harmless, paint, printJson, type Reporting } from "../terminal.ts";
@@ -77,8 +68,7 @@ function progressText({ settled, total, counts, nextCallAt }: CampaignView): str
 }
 
 /** Shows progress until the campaign has finished, or is paused with no call left live. */
-async function watch({ desk }: Phone, id: string, json: boolean | undefined): Promise<CampaignView> {
-  const signal = interruption();
+async function watch({ desk }: Phone, id: string, signal: AbortSignal, json?: boolean): Promise<CampaignView> {
   const isInPlace = process.stdout.isTTY && !json;
   for (
     let shown = "", isPausing = false;
@@ -131,6 +121,7 @@ export async function run(folder: string, file: string, options: Options): Promi
   const { dir, name: stem } = parse(file);
   const out = options.out ?? format({ dir, name: stem, ext: ".results.csv" });
   await checkWritable(out, file);
+  const { interruption } = await import("#server");
   await withPhone(agent, options, async (phone) => {
     const say = (text: string) => json || console.log(harmless(text));
     const { campaign: begun, isResumed, rungBefore, results } = await runCampaign(phone, request, list.rows);
@@ -141,7 +132,7 @@ export async function run(folder: string, file: string, options: Options): Promi
     else if (rungBefore > 0)
       say(`${rungBefore} are left out, since another run has rung them or is to. ${ANOTHER_NAME}`);
 
-    const campaign = begun && (await watch(phone, begun.id, json));
+    const campaign = begun && (await watch(phone, begun.id, interruption(), json));
     say(`Writing the results to ${out}.`);
     await pipeline(resultsCsv(results), createWriteStream(out, { mode: 0o600 }));
     if (json) printJson({ type: "result", ...campaign, rungBefore, results: out });

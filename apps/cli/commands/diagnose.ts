@@ -1,5 +1,9 @@
 import { realClock } from "#core";
-import { type DiagnoseOptions, diagnose, loadAgent, openStore, type SavedDiagnosis, saveDiagnoses } from "#runtime";
+import type { DiagnoseOptions, SavedDiagnosis } from "#runtime";
+import { loadAgent } from "#runtime/load-agent";
+import { openStore } from "#runtime/open-store";
+import { diagnose } from "#runtime/review/diagnose";
+import { saveDiagnoses } from "#runtime/review/work-items";
 import { withSpeech } from "../speech.ts";
 import { harmless, paint, printJson, progressBar, quoted, type Reporting } from "../terminal.ts";
 

@@ -1,6 +1,7 @@
 import { country, readBytes, readNumber } from "#agent";
 import { MAX_LIST_BYTES, numbersIn } from "#dialer";
-import { everyOne, openDesk } from "#runtime";
+import { openDesk } from "#runtime/desk";
+import { everyOne } from "#runtime/outbound/campaigning";
 import { harmless, printJson, type Reporting } from "../terminal.ts";
 
 interface Options extends Reporting {

@@ -1,5 +1,7 @@
 import { country, readNumber } from "#agent";
-import { type ErasureView, openDesk, type Retention, retentionOf } from "#runtime";
+import type { ErasureView, Retention } from "#runtime";
+import { openDesk } from "#runtime/desk";
+import { retentionOf } from "#runtime/environment";
 import { harmless, printJson, progressBar, type Reporting } from "../terminal.ts";
 
 interface Options extends Reporting {

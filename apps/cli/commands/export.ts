@@ -2,7 +2,10 @@ import { createWriteStream } from "node:fs";
 import { mkdir, rename, rm } from "node:fs/promises";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type ExportOptions, loadAgent, openStore, trainingData } from "#runtime";
+import type { ExportOptions } from "#runtime";
+import { loadAgent } from "#runtime/load-agent";
+import { openStore } from "#runtime/open-store";
+import { trainingData } from "#runtime/review/export";
 import { printJson, progressBar, type Reporting } from "../terminal.ts";
 
 interface Options extends Reporting, ExportOptions {

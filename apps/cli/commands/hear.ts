@@ -1,6 +1,8 @@
 import { causeOf, field, tokenOf } from "#core";
 import { EXPECTED_KINDS, suggestion } from "#language";
-import { type Heard, hear, readChannel } from "#runtime";
+import type { Heard } from "#runtime";
+import { readChannel } from "#runtime/audio-file";
+import { hear } from "#runtime/hear";
 import { withSpeech } from "../speech.ts";
 import { paint, printJson, type Reporting, timeOf } from "../terminal.ts";
 

@@ -1,6 +1,9 @@
 import { join } from "node:path";
 import { sayStatistics } from "#learning";
-import { type Approval, type Learning, loadAgent, openDesk, simulatedPlace } from "#runtime";
+import type { Approval, Learning } from "#runtime";
+import { openDesk } from "#runtime/desk";
+import { loadAgent } from "#runtime/load-agent";
+import { simulatedPlace } from "#runtime/outbound/phone";
 import { printField } from "../task-report.ts";
 import { harmless, paint, printJson, progressBar, quoted, type Reporting } from "../terminal.ts";
 

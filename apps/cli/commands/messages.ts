@@ -1,5 +1,6 @@
 import { valueAt } from "#language";
-import { openStore, TAKE_MESSAGE } from "#runtime";
+import { TAKE_MESSAGE } from "#runtime/built-in-tools";
+import { openStore } from "#runtime/open-store";
 import { harmless, paint, printJson, type Reporting } from "../terminal.ts";
 
 export async function run({ json, data, limit }: Reporting & { data: string; limit: number }): Promise<void> {

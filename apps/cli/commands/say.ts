@@ -1,6 +1,6 @@
 import { writeWav } from "#audio";
-import { LINE_RATE_HZ, SAMPLES_PER_MS } from "#core";
-import { realClock, say } from "#runtime";
+import { LINE_RATE_HZ, realClock, SAMPLES_PER_MS } from "#core";
+import { say } from "#runtime/say";
 import { withSpeech } from "../speech.ts";
 import { printJson, progressBar, type Reporting } from "../terminal.ts";
 

@@ -1,5 +1,6 @@
 import { readNumber } from "#agent";
-import { loadAgent, searchKnowledge } from "#runtime";
+import { searchKnowledge } from "#runtime/knowledge/search";
+import { loadAgent } from "#runtime/load-agent";
 import { withSpeech } from "../speech.ts";
 import { harmless, paint, printJson, type Reporting } from "../terminal.ts";
 

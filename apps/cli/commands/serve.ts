@@ -1,6 +1,6 @@
 import { runServer } from "#server";
+import { downloadBar } from "../download-bar.ts";
 import type { Listening } from "../phone.ts";
-import { downloadBar } from "../speech.ts";
 
 interface Options extends Listening {
   apiPort?: number;

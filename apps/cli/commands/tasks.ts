@@ -1,4 +1,5 @@
-import { openDesk, withTranscripts } from "#runtime";
+import { openDesk } from "#runtime/desk";
+import { withTranscripts } from "#runtime/outbound/transcript";
 import { printField, printResult } from "../task-report.ts";
 import { harmless, printJson, type Reporting } from "../terminal.ts";
 

@@ -3,15 +3,11 @@ import { type Agent, dialRules } from "#agent";
 import { type Clock, realClock, VirtualClock } from "#core";
 import { type Desk, DeskError } from "#dialer";
 import type { Store } from "#store";
-import { twilioCarrier } from "#telephony";
 import { checkCanCall } from "../assignment.ts";
 import { type OpenDesk, openDesk } from "../desk.ts";
 import { type Environment, modelsDirOf, twilioSettingsOf } from "../environment.ts";
 import type { Learning } from "../learning/learning.ts";
-import { type ServeOptions, type Service, serve } from "../serve.ts";
-import { loadCompanies, simulatedNetwork } from "../simulated-network.ts";
-import { EmbeddedSpeech } from "../speech.ts";
-import { webhookSender } from "../webhooks.ts";
+import type { ServeOptions, Service } from "../serve.ts";
 
 export interface PhoneOptions
   extends Pick<ServeOptions, "port" | "host" | "dataDir" | "env" | "logger" | "onProgress" | "speech"> {
@@ -86,7 +82,8 @@ export class Phone {
       if (options.simulate && !from && agent.numbers.length === 0 && !agent.dial.countries) return;
       throw new DeskError("invalid", verdict.problem);
     }
-    const numbers = options.simulate ? (await loadCompanies(agent)).map(({ number }) => number) : [];
+    const companies = options.simulate ? await (await import("../simulated-network.ts")).loadCompanies(agent) : [];
+    const numbers = companies.map(({ number }) => number);
     if (numbers.length > 0 && !numbers.includes(verdict.number))
       throw new DeskError("invalid", `No simulated company has ${verdict.number}. Call one of: ${numbers.join(", ")}.`);
   }
@@ -121,8 +118,11 @@ export class Phone {
   async #start(): Promise<void> {
     const { agent, clock, options } = this;
     const common = { ...options, agents: [agent], clock, temporary: true };
+    // Only a phone that has to dial for itself loads a server.
+    const [{ serve }, { EmbeddedSpeech }] = await Promise.all([import("../serve.ts"), import("../speech.ts")]);
     let service: Service;
     if (options.simulate) {
+      const { simulatedNetwork } = await import("../simulated-network.ts");
       const speech =
         options.speech ?? new EmbeddedSpeech({ modelsDir: modelsDirOf(options.env), onProgress: options.onProgress });
       if (!options.speech) this.#closers.push(() => speech.close());
@@ -132,6 +132,10 @@ export class Phone {
       service = await serve({ ...common, speech, env: { ...options.env, ...network.env } });
       network.connect(service.url);
     } else {
+      const [{ twilioCarrier }, { webhookSender }] = await Promise.all([
+        import("#telephony"),
+        import("../webhooks.ts"),
+      ]);
       // It names a missing setting now, and not after the models have loaded.
       twilioCarrier(twilioSettingsOf(options.env));
       service = await serve({ ...common, send: webhookSender(options.env) });
