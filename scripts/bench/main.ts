@@ -1,72 +1,97 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { availableParallelism, cpus, tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { Command } from "commander";
-import { realClock } from "#core";
+import { Command, Option } from "commander";
+import { percentile, realClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
-import { startChatStandIn } from "../chat-stand-in.ts";
 import { readCalls } from "../recordings.ts";
-import { FIRST_TOKEN_MS, measureTurn, summarise, type TurnResult } from "./measure.ts";
-import { replyTokens } from "./replies.ts";
+import type { Bench, Row } from "./delay/bench.ts";
+import { closedQuestions } from "./delay/closed-questions.ts";
+import { converse, type Entrant } from "./delay/conversations.ts";
+import { writeAgent } from "./delay/write-agent.ts";
+import { summarise } from "./measure.ts";
 import { startPipecat, startSealine } from "./servers.ts";
 
-const TOKEN_MS = 10;
+const SLOW_FIRST_TOKEN_MS = 2000;
+const PARTS = ["answers", "closed", "fillers"] as const;
+const PEERS = {
+  defaults: { name: "Pipecat, defaults" },
+  "smart-1": { name: "Pipecat, Smart Turn 1 s", maxWaitS: 1 },
+  "timer-0.6": { name: "Pipecat, timer 0.6 s", waitS: 0.6 },
+  "timer-0.1": { name: "Pipecat, timer 0.1 s", waitS: 0.1 },
+};
 
 const command = new Command("npm run bench --")
-  .description("Measures the delay from the end of a caller's speech to the answer, for sealine and Pipecat in turn.")
+  .description("Measures the delay from the end of a caller's speech to the answer, for sealine and Pipecat.")
   .argument("<recordings>", "a folder of recorded calls")
+  .addOption(new Option("--only <parts...>", "the parts to run").choices(PARTS).default(PARTS))
+  .addOption(
+    new Option("--peers <settings...>", "Pipecat's settings")
+      .choices([...Object.keys(PEERS), "none"])
+      .default(["defaults", "timer-0.1"]),
+  )
   .option("--calls <n>", "use only the first n calls", Number)
   .option("--python <path>", "a Python that has Pipecat, instead of installing it")
-  .option("--no-peer", "measure sealine alone")
   .option("--data <dir>", "keep sealine's call logs in this folder")
   .option("--json", "print JSON, with every turn")
   .showHelpAfterError()
   .parse();
-const options = command.opts<{ calls?: number; python?: string; peer: boolean; data?: string; json?: boolean }>();
+const options = command.opts<{
+  only: (typeof PARTS)[number][];
+  peers: string[];
+  calls?: number;
+  python?: string;
+  data?: string;
+  json?: boolean;
+}>();
 // npm runs a script in the package's folder, and says where it was called from.
 const fromCaller = (path = "") => resolve(process.env.INIT_CWD ?? ".", path);
-const calls = (await readCalls(fromCaller(command.args[0]))).slice(0, options.calls);
+const scratchDir = await mkdtemp(join(tmpdir(), "sealine-bench-"));
+const bench: Bench = {
+  calls: (await readCalls(fromCaller(command.args[0]))).slice(0, options.calls),
+  carrier: await SimulatedCarrier.start(realClock()),
+  dataDir: options.data ? fromCaller(options.data) : scratchDir,
+  scratchDir,
+};
 
-let tokens: string[] = [];
-const endpoint = await startChatStandIn(() => ({ deltas: tokens, firstTokenMs: FIRST_TOKEN_MS, tokenMs: TOKEN_MS }));
-const carrier = await SimulatedCarrier.start(realClock());
-const scratch = await mkdtemp(join(tmpdir(), "sealine-bench-"));
-const contenders = [
-  await startSealine(endpoint.url, carrier.settings, options.data ? fromCaller(options.data) : scratch),
-  ...(options.peer ? [await startPipecat(endpoint.url, { python: options.python })] : []),
-].map((server) => ({ ...server, results: [] as (TurnResult & { call: string; words: string })[] }));
+const sealine: Entrant = (url) => startSealine(url, bench.carrier.settings, bench.dataDir);
+const withFillers: Entrant = async (url) => {
+  const agent = await writeAgent(join(scratchDir, "fillers"), { name: "Fillers" });
+  return startSealine(url, bench.carrier.settings, bench.dataDir, { name: "sealine, slow model", agent });
+};
+const peers = Object.entries(PEERS)
+  .filter(([key]) => options.peers.includes(key))
+  .map(
+    ([, settings]): Entrant =>
+      (url) =>
+        startPipecat(url, { ...settings, python: options.python }),
+  );
+const parts: Record<(typeof PARTS)[number], () => Promise<Row[]>> = {
+  answers: () => converse(bench, [sealine, ...peers]),
+  closed: async () => [await closedQuestions(bench)],
+  fillers: () => converse(bench, [withFillers], SLOW_FIRST_TOKEN_MS),
+};
 
-for (const [number, call] of calls.entries()) {
-  const replies = call.turns.map((turn, index) => replyTokens(turn, number + index));
-  // The two take each call one after the other, and take turns to go first, so that both meet the same machine.
-  for (const { name, url, results } of number % 2 === 0 ? contenders : contenders.toReversed()) {
-    const farEnd = await carrier.dial(url);
-    for (const [index, { samples, words }] of call.turns.entries()) {
-      const requestsAtMs = () => endpoint.requests.map(({ atMs }) => atMs);
-      tokens = replies[index] ?? [];
-      results.push({ call: call.name, words, ...(await measureTurn(farEnd, samples, requestsAtMs)) });
-    }
-    farEnd.hangUp();
-    await farEnd.ended;
-    const delays = results.slice(-call.turns.length).map(({ delayMs, cutIn }) => `${delayMs}${cutIn ? "*" : ""}`);
-    console.error(`Call ${number + 1} of ${calls.length}  ${name.padEnd(8)} ${delays.join(" ")}`);
-  }
-}
+const rows: Row[] = [];
+for (const part of options.only) rows.push(...(await parts[part]()));
+await bench.carrier.close();
+await rm(scratchDir, { recursive: true });
 
-for (const { stop } of contenders) stop();
-endpoint.close();
-await carrier.close();
-await rm(scratch, { recursive: true });
-
-const summaries = contenders.map(({ name, results }) => ({ name, ...summarise(results) }));
-const [ours, theirs] = summaries;
-const medianRatio = ours && theirs && Number((ours.medianMs / theirs.medianMs).toFixed(2));
+const summaries = rows.map(({ name, turns }) => {
+  const sounds = turns.map(({ soundMs }) => soundMs);
+  return { name, ...summarise(turns), firstSoundMs: percentile(sounds, 0.5) };
+});
+const ours = summaries.find(({ name }) => name === "sealine");
+const ratios = summaries.flatMap(({ name, medianMs, p90Ms }) => {
+  if (!ours || !name.startsWith("Pipecat")) return [];
+  return { name, median: Number((ours.medianMs / medianMs).toFixed(2)), p90: Number((ours.p90Ms / p90Ms).toFixed(2)) };
+});
 const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, Node ${process.versions.node}`;
 if (options.json) {
-  const turns = Object.fromEntries(contenders.map(({ name, results }) => [name, results]));
-  console.log(JSON.stringify({ machine, summaries, medianRatio, turns }));
+  console.log(JSON.stringify({ machine, summaries, ratios, rows }));
 } else {
   console.log(`\n${machine}. Delays are in ms; * marks a cut-in.`);
   console.table(Object.fromEntries(summaries.map(({ name, ...figures }) => [name, figures])));
-  if (medianRatio) console.log(`sealine's median is ${medianRatio} of Pipecat's.`);
+  for (const { name, median, p90 } of ratios)
+    console.log(`Against ${name}: ${median} of the median, and ${p90} of the 90th percentile.`);
 }

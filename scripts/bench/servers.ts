@@ -49,8 +49,8 @@ async function launch(
 
 export interface SealineOptions {
   name?: string;
-  /** The agent's folder. */
-  agent?: string;
+  /** The agent's folder, or several. */
+  agent?: string | string[];
   env?: Record<string, string>;
 }
 
@@ -61,7 +61,16 @@ export async function startSealine(
   { name = "sealine", agent = AGENT, env }: SealineOptions = {},
 ): Promise<Contender & { metrics(): Promise<string> }> {
   const [apiPort, token] = [String(await freePort()), randomUUID()];
-  const serve = [process.execPath, "dist/apps/cli/main.js", "serve", agent, "--host", "127.0.0.1", "--data", dataDir];
+  const serve = [
+    process.execPath,
+    "dist/apps/cli/main.js",
+    "serve",
+    ...[agent].flat(),
+    "--host",
+    "127.0.0.1",
+    "--data",
+    dataDir,
+  ];
   const server = await launch(name, (port) => [...serve, "--port", port, "--api-port", apiPort], {
     OPENAI_BASE_URL: modelUrl,
     OPENAI_API_KEY: "none",

@@ -134,5 +134,5 @@ test.each([
     { delayMs: 1000, cutIn: false },
   ],
 ])("the benchmark's score for %s", (_, audibleAtMs, requestsAtMs, score) => {
-  expect(scoreTurn({ startMs: 1000, endMs: 2000 }, audibleAtMs, requestsAtMs)).toEqual(score);
+  expect(scoreTurn({ startMs: 1000, endMs: 2000 }, audibleAtMs, requestsAtMs)).toMatchObject(score);
 });

@@ -21,7 +21,15 @@ export const WAITS_MS = [224, 352, 480, 704, 992, 1408, 1984, 2592];
 export const OVER = "over";
 
 const JUDGEMENTS: readonly Progress[] = ["complete", "bare", "likely", "unclear", "opening", "dictating"];
-const CLOSED_KINDS: readonly Expectation["kind"][] = ["yes_no", "choice", "number", "money", "date", "time", "name"];
+export const CLOSED_KINDS: readonly Expectation["kind"][] = [
+  "yes_no",
+  "choice",
+  "number",
+  "money",
+  "date",
+  "time",
+  "name",
+];
 const SHORT_WORDS = 4;
 const MAX_LOG_ODDS = 4;
 
