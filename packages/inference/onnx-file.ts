@@ -65,6 +65,7 @@ export interface OnnxAttribute {
   int?: number;
   ints?: number[];
   graph?: OnnxGraph | null;
+  tensor?: OnnxWeight | null;
 }
 
 /** The values are in `raw`, or for some small tensors in `floats` or `ints`. */

@@ -1,37 +1,30 @@
-import { longs, type ModelFiles, openSession } from "#inference";
+import { encodeOnnx, type ModelFiles, openSession } from "#inference";
+import { buildSilero, FRAMES } from "./silero-graph.ts";
+import { AUDIO_SAMPLES, ROW_SIZE, STATE_SIZE } from "./silero-layout.ts";
 
-export interface WindowBatch {
-  /** One row for each call: the end of its previous window, then the new one. */
-  rows: Float32Array[];
-  /** One for each call: the network's hidden state, then its cell state. */
-  states: Float32Array[];
-  rateHz: number;
-}
+/** Where in a row each sample of each frame is. The last frame runs past the audio, which is mirrored there. */
+const SOURCES = new Uint16Array(FRAMES.count * FRAMES.length).map((_, i) => {
+  const at = Math.floor(i / FRAMES.length) * FRAMES.hop + (i % FRAMES.length);
+  return Math.min(at, 2 * (AUDIO_SAMPLES - 1) - at);
+});
 
 export async function load({ graph }: ModelFiles<"silero-vad-v6">) {
-  const session = await openSession<"output" | "stateN">(graph.path, 1);
+  const session = await openSession<"results">(await encodeOnnx(await buildSilero(graph.path)), 1);
   return {
-    async score({ rows, states, rateHz }: WindowBatch) {
-      const count = rows.length;
-      const rowLength = rows[0]?.length ?? 0;
-      const half = (states[0]?.length ?? 0) / 2;
-      const input = new Float32Array(count * rowLength);
-      const state = new Float32Array(2 * count * half);
-      for (const [i, row] of rows.entries()) input.set(row, i * rowLength);
-      for (const [i, own] of states.entries()) {
-        state.set(own.subarray(0, half), i * half);
-        state.set(own.subarray(half), (count + i) * half);
+    async score(rows: Float32Array): Promise<Float32Array> {
+      const count = rows.length / ROW_SIZE;
+      const frames = new Float32Array(count * SOURCES.length);
+      const state = new Float32Array(count * STATE_SIZE);
+      for (let call = 0; call < count; call++) {
+        const row = rows.subarray(call * ROW_SIZE, (call + 1) * ROW_SIZE);
+        for (let i = 0; i < SOURCES.length; i++) frames[call * SOURCES.length + i] = row[SOURCES[i] ?? 0] ?? 0;
+        state.set(row.subarray(AUDIO_SAMPLES), call * STATE_SIZE);
       }
-      const { output, stateN } = await session.run({
-        input: { data: input, dims: [count, rowLength] },
-        state: { data: state, dims: [2, count, half] },
-        sr: longs([rateHz], []),
+      const { results } = await session.run({
+        frames: { data: frames, dims: [count * FRAMES.count, FRAMES.length] },
+        state: { data: state, dims: [count, STATE_SIZE] },
       });
-      return states.map((own, i) => {
-        own.set(stateN.data.subarray(i * half, (i + 1) * half));
-        own.set(stateN.data.subarray((count + i) * half, (count + i + 1) * half), half);
-        return { probability: output.data[i] ?? 0, state: own };
-      });
+      return results.data;
     },
   };
 }

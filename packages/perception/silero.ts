@@ -1,11 +1,8 @@
-import { concat } from "#audio";
-import { LINE_RATE_HZ, VOICE_WINDOW, type VoiceDetector, type VoiceStream } from "#core";
+import { VOICE_WINDOW, type VoiceDetector, type VoiceStream } from "#core";
 import type { Inference, RemoteOf } from "#inference";
 import type * as Engine from "./silero-engine.ts";
+import { AUDIO_SAMPLES, CONTEXT_SAMPLES, RESULT_SIZE, ROW_SIZE, STATE_SIZE } from "./silero-layout.ts";
 
-/** Without the end of the previous window in front of each one, Silero's scores drop and nothing reports it. */
-const CONTEXT_SAMPLES = 32;
-const STATE_SIZE = 2 * 128;
 /**
  * Scores fade as the state builds up, so every 5 s or more, after half a second of quiet, it is halved.
  * Clearing it would also forget the line's background, and faint noise would then score as speech.
@@ -13,28 +10,49 @@ const STATE_SIZE = 2 * 128;
 const STALE_AFTER_WINDOWS = 156;
 const QUIET_WINDOWS = 16;
 const QUIET_BELOW = 0.2;
-/** With this many calls, a window waits up to `GATHER_MS` for others, because a batch costs little more than one. */
+/** With this many calls, batches start at least `GATHER_MS` apart, because a batch costs little more than one window. */
 const GATHER_FROM_STREAMS = 4;
 const GATHER_MS = 8;
 
-interface Score {
-  probability: number;
-  state: Float32Array;
+/** One call's audio and state. They travel together, so the state outlives any worker. */
+class Row {
+  readonly values = new Float32Array(ROW_SIZE);
+  readonly #state = this.values.subarray(AUDIO_SAMPLES);
+  #ageWindows = 0;
+  #quietWindows = 0;
+
+  hear(window: Float32Array): void {
+    this.values.copyWithin(0, VOICE_WINDOW, AUDIO_SAMPLES).set(window, CONTEXT_SAMPLES);
+  }
+
+  /** Takes its part of a batch's results, and returns the probability. */
+  update(results: Float32Array, at: number): number {
+    const probability = results[at + STATE_SIZE] ?? 0;
+    // One sample that is not a number would stay in the state for the rest of the call.
+    if (!Number.isNaN(probability)) this.#state.set(results.subarray(at, at + STATE_SIZE));
+    this.#quietWindows = probability < QUIET_BELOW ? this.#quietWindows + 1 : 0;
+    if (++this.#ageWindows >= STALE_AFTER_WINDOWS && this.#quietWindows >= QUIET_WINDOWS) {
+      this.#state.set(this.#state.map((value) => value / 2));
+      this.#ageWindows = 0;
+    }
+    return probability || 0;
+  }
 }
 
 interface WaitingWindow {
-  row: Float32Array;
-  state: Float32Array;
-  resolve(score: Score): void;
+  row: Row;
+  resolve(probability: number): void;
   reject(error: unknown): void;
 }
 
-/** A call's state travels with each of its windows, so it outlives any worker. */
 class SileroDetector implements VoiceDetector {
   readonly #engine: RemoteOf<typeof Engine>;
-  readonly #streams = new Set<VoiceStream>();
+  readonly #rows = new Set<Row>();
   readonly #waiting: WaitingWindow[] = [];
+  /** Only one batch is out at a time, so each is packed in the same place. */
+  #packed = new Float32Array();
   #running = false;
+  #lastBatchAtMs = -Infinity;
   #gathering: NodeJS.Timeout | undefined;
 
   constructor(engine: RemoteOf<typeof Engine>) {
@@ -42,56 +60,45 @@ class SileroDetector implements VoiceDetector {
   }
 
   open(): VoiceStream {
-    let context = new Float32Array(CONTEXT_SAMPLES);
-    let state: Float32Array = new Float32Array(STATE_SIZE);
-    let ageWindows = 0;
-    let quietWindows = 0;
-    const stream: VoiceStream = {
-      score: async (window) => {
-        if (window.length !== VOICE_WINDOW) {
-          throw new RangeError(`Voice activity needs windows of ${VOICE_WINDOW} samples, not ${window.length}.`);
-        }
-        const row = concat([context, window]);
-        context = row.slice(-CONTEXT_SAMPLES);
-        const score = await new Promise<Score>((resolve, reject) => {
-          this.#waiting.push({ row, state, resolve, reject });
+    const row = new Row();
+    this.#rows.add(row);
+    return {
+      score: (window) =>
+        new Promise((resolve, reject) => {
+          if (window.length !== VOICE_WINDOW) {
+            throw new RangeError(`Voice activity needs windows of ${VOICE_WINDOW} samples, not ${window.length}.`);
+          }
+          row.hear(window);
+          this.#waiting.push({ row, resolve, reject });
           this.#schedule();
-        });
-        // One sample that is not a number would stay in the state for the rest of the call.
-        if (!Number.isNaN(score.probability)) state = score.state;
-        quietWindows = score.probability < QUIET_BELOW ? quietWindows + 1 : 0;
-        if (++ageWindows >= STALE_AFTER_WINDOWS && quietWindows >= QUIET_WINDOWS) {
-          state = state.map((value) => value / 2);
-          ageWindows = 0;
-        }
-        return score.probability || 0;
-      },
-      close: () => void this.#streams.delete(stream),
+        }),
+      close: () => void this.#rows.delete(row),
     };
-    this.#streams.add(stream);
-    return stream;
   }
 
   #schedule(): void {
     if (this.#running || this.#waiting.length === 0) return;
-    const streamCount = this.#streams.size;
-    if (streamCount < GATHER_FROM_STREAMS || this.#waiting.length >= streamCount) void this.#runBatch();
-    else this.#gathering ??= setTimeout(() => void this.#runBatch(), GATHER_MS);
+    const calls = this.#rows.size;
+    if (calls < GATHER_FROM_STREAMS || this.#waiting.length >= calls) void this.#runBatch();
+    else if (!this.#gathering) {
+      const waitMs = this.#lastBatchAtMs + GATHER_MS - performance.now();
+      if (waitMs > 0) this.#gathering = setTimeout(() => void this.#runBatch(), Math.ceil(waitMs));
+      else void this.#runBatch();
+    }
   }
 
   async #runBatch(): Promise<void> {
     clearTimeout(this.#gathering);
     this.#gathering = undefined;
     this.#running = true;
+    this.#lastBatchAtMs = performance.now();
     const batch = this.#waiting.splice(0);
+    const length = batch.length * ROW_SIZE;
+    if (this.#packed.length < length) this.#packed = new Float32Array(2 * length);
+    for (const [i, { row }] of batch.entries()) this.#packed.set(row.values, i * ROW_SIZE);
     try {
-      const input = {
-        rows: batch.map(({ row }) => row),
-        states: batch.map(({ state }) => state),
-        rateHz: LINE_RATE_HZ,
-      };
-      const scores = await this.#engine.run("score", input, { withinMs: 0 });
-      for (const [i, score] of scores.entries()) batch[i]?.resolve(score);
+      const results = await this.#engine.run("score", this.#packed.subarray(0, length), { withinMs: 0 });
+      for (const [i, { row, resolve }] of batch.entries()) resolve(row.update(results, i * RESULT_SIZE));
     } catch (error) {
       for (const window of batch) window.reject(error);
     }
