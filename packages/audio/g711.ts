@@ -37,7 +37,10 @@ export function alawValue(byte: number): number {
 }
 
 export function decodeMulaw(bytes: Uint8Array): Float32Array {
-  const samples = new Float32Array(bytes.length);
+  return decodeMulawInto(new Float32Array(bytes.length), bytes);
+}
+
+export function decodeMulawInto(samples: Float32Array, bytes: Uint8Array): Float32Array {
   for (let i = 0; i < bytes.length; i++) samples[i] = mulawValue(bytes[i] ?? 0);
   return samples;
 }

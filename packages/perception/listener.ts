@@ -1,26 +1,15 @@
-import { concat, levelDb } from "#audio";
-import {
-  causeOf,
-  LINE_RATE_HZ,
-  type Perception,
-  type Recognizer,
-  SAMPLES_PER_MS,
-  type Transcriber,
-  VOICE_WINDOW,
-  type VoiceDetector,
-} from "#core";
+import { levelDb } from "#audio";
+import { causeOf, type Perception, type Recognizer, SAMPLES_PER_MS, VOICE_WINDOW, type VoiceDetector } from "#core";
 import { ActivityMeter } from "./activity.ts";
 import { LineSounds } from "./sounds/line.ts";
-import { VoiceSounds } from "./sounds/voice.ts";
+import { type Summarise, VoiceSounds } from "./sounds/voice.ts";
 import { DEFAULT_TURN_LIMITS, type TurnLimits } from "./turns/patience.ts";
 import { TurnTaker } from "./turns/turn-taker.ts";
-
-/** Audio that has waited this long for voice activity is too old to answer, and is dropped. */
-const MAX_BACKLOG_SAMPLES = 30 * LINE_RATE_HZ;
+import { Windows } from "./windows.ts";
 
 /** Perception made of a voice detector and a recogniser. */
 export function perceptionOf(
-  parts: { detector: VoiceDetector; recognizer: Recognizer; summarise?: Transcriber["summarise"] },
+  parts: { detector: VoiceDetector; recognizer: Recognizer; summarise?: Summarise },
   limits: TurnLimits = DEFAULT_TURN_LIMITS,
 ): Perception {
   return (emit) => {
@@ -29,8 +18,8 @@ export function perceptionOf(
     const line = new LineSounds(emit);
     const voice = new VoiceSounds(emit, parts.summarise);
     const recognition = voice.open(parts.recognizer, (result) => turns.recognized(result), fail);
-    let backlog: Float32Array = new Float32Array();
-    const backlogMs = () => backlog.length / SAMPLES_PER_MS;
+    const backlog = new Windows();
+    const backlogMs = () => backlog.samples / SAMPLES_PER_MS;
     const turns = new TurnTaker(recognition, emit, limits, backlogMs);
     let working = false;
     let closed = false;
@@ -43,9 +32,8 @@ export function perceptionOf(
 
     async function work(): Promise<void> {
       working = true;
-      while (backlog.length >= VOICE_WINDOW && !closed) {
-        const window = line.withoutTones(backlog.slice(0, VOICE_WINDOW));
-        backlog = backlog.subarray(VOICE_WINDOW);
+      for (let heard = backlog.next(); heard && !closed; heard = backlog.next()) {
+        const window = line.withoutTones(heard);
         try {
           const probability = await detector.score(window);
           if (closed) break;
@@ -63,8 +51,8 @@ export function perceptionOf(
 
     return {
       hear(samples) {
-        backlog = concat([backlog, samples]).subarray(-MAX_BACKLOG_SAMPLES);
-        if (!working) void work();
+        backlog.add(samples);
+        if (!working && backlog.samples >= VOICE_WINDOW) void work();
       },
       steer(context) {
         turns.expected = context.expected;

@@ -21,7 +21,11 @@ async function readWeights(path: string): Promise<(name: string) => Weight> {
 }
 
 /** A padded convolution over a few steps, as one matrix with a row for each output. Steps are the outer index of both sides. */
-function unrolled({ values, dims: [outputs = 0, inputs = 0, taps = 0] }: Weight, steps: number, stride: number): Weight {
+function unrolled(
+  { values, dims: [outputs = 0, inputs = 0, taps = 0] }: Weight,
+  steps: number,
+  stride: number,
+): Weight {
   const [rows, columns] = [Math.ceil(steps / stride) * outputs, steps * inputs];
   const matrix = new Float32Array(rows * columns).map((_, at) => {
     const [row, column] = [Math.floor(at / columns), at % columns];

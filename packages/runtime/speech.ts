@@ -17,6 +17,8 @@ import {
   loadTranscriber,
   loadVoiceDetector,
   perceptionOf,
+  Ration,
+  type Summarise,
   type TurnLimits,
   withoutEcho,
 } from "#perception";
@@ -47,6 +49,7 @@ export class EmbeddedSpeech implements Speech {
   readonly inference: Inference;
   readonly #loaded = new Map<string, Promise<unknown>>();
   readonly #crowd = new Crowd(availableParallelism());
+  readonly #ration = new Ration(availableParallelism());
 
   constructor(private readonly options: SpeechOptions = {}) {
     this.inference = new Inference(options);
@@ -70,8 +73,11 @@ export class EmbeddedSpeech implements Speech {
       summarise: (clip, options) => clock.job(transcriber.summarise(clip, options)),
     };
     // A job takes no time on a virtual clock, so effort can neither buy speed nor cost any.
-    const embedded = clipRecognizer(jobs, clock instanceof VirtualClock ? undefined : this.#crowd);
-    const parts = { detector: { open }, recognizer: await choose(embedded), summarise: jobs.summarise };
+    const isVirtual = clock instanceof VirtualClock;
+    const embedded = clipRecognizer(jobs, isVirtual ? undefined : this.#crowd);
+    const summarise: Summarise = async (clip, options) =>
+      isVirtual || this.#ration.take(clip.length, clock.nowMs()) ? jobs.summarise(clip, options) : undefined;
+    const parts = { detector: { open }, recognizer: await choose(embedded), summarise };
     return withoutEcho(perceptionOf(parts, { ...DEFAULT_TURN_LIMITS, ...limits }));
   }
 

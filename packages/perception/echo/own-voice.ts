@@ -1,3 +1,4 @@
+import { concat } from "#audio";
 import { SAMPLES_PER_MS } from "#core";
 import { Tape } from "./tape.ts";
 
@@ -21,28 +22,32 @@ export class OwnVoice {
   }
 
   clear(): void {
-    const rest = this.#take(Math.min(OVERRUN, this.#queued));
+    const rest = concat(this.#take(OVERRUN));
     this.#queue = [rest];
     this.#queued = rest.length;
   }
 
   play(count: number): void {
-    if (this.#queued > 0) this.endedAt = this.played.length + Math.min(count, this.#queued);
-    this.played.append(this.#take(count));
+    const end = this.played.length + count;
+    if (this.#queued > 0) {
+      for (const part of this.#take(count)) this.played.append(part);
+      this.endedAt = this.played.length;
+    }
+    if (this.played.length < end) this.played.appendSilence(end - this.played.length);
   }
 
-  /** The next samples, padded with silence. */
-  #take(count: number): Float32Array {
-    const samples = new Float32Array(count);
-    let filled = 0;
-    for (let next = this.#queue[0]; next && filled < count; next = this.#queue[0]) {
-      const part = next.subarray(0, count - filled);
-      samples.set(part, filled);
-      filled += part.length;
+  /** The next samples, or as many as there are. */
+  #take(count: number): Float32Array[] {
+    const parts = [];
+    let taken = 0;
+    for (let next = this.#queue[0]; next && taken < count; next = this.#queue[0]) {
+      const part = next.subarray(0, count - taken);
+      parts.push(part);
+      taken += part.length;
       if (part.length < next.length) this.#queue[0] = next.subarray(part.length);
       else this.#queue.shift();
     }
-    this.#queued -= filled;
-    return samples;
+    this.#queued -= taken;
+    return parts;
   }
 }

@@ -61,7 +61,7 @@ export class EchoRemover {
   flush(): void {
     this.#release();
     const { length } = this.#heard;
-    this.#passUpTo(length, this.#heard.before(length, length - this.#passed));
+    if (length > this.#passed) this.#passUpTo(length, this.#heard.before(length, length - this.#passed));
   }
 
   #isCancelling(): boolean {
@@ -149,15 +149,14 @@ export class EchoRemover {
   }
 
   #release(): void {
-    const end = this.#left.length;
-    for (const [i, block] of this.#held.entries()) this.#passUpTo(end - (this.#held.length - 1 - i) * BLOCK, block);
-    this.#held = [];
+    for (let block = this.#held.shift(); block; block = this.#held.shift())
+      this.#passUpTo(this.#left.length - this.#held.length * BLOCK, block);
   }
 
   /** Passes on as much of the samples before `end` as has not gone yet. */
   #passUpTo(end: number, samples: Float32Array): void {
     if (end <= this.#passed) return;
-    const fresh = samples.subarray(this.#passed - end);
+    const fresh = end - this.#passed < samples.length ? samples.subarray(this.#passed - end) : samples;
     this.#passed = end;
     this.pass(fresh);
   }

@@ -1,8 +1,11 @@
+import { Slab } from "#audio";
+
 const CAPACITY = 1 << 14;
 
 /** The last two seconds of a stream, addressed by the count of samples since its start. */
 export class Tape {
   readonly #ring = new Float32Array(CAPACITY);
+  readonly #copies = new Slab();
 
   /** It starts with `length` samples of silence. */
   constructor(public length = 0) {}
@@ -18,9 +21,16 @@ export class Tape {
     this.length += samples.length;
   }
 
+  appendSilence(count: number): void {
+    const at = this.length % CAPACITY;
+    this.#ring.fill(0, at, at + count);
+    if (at + count > CAPACITY) this.#ring.fill(0, 0, at + count - CAPACITY);
+    this.length += count;
+  }
+
   /** The `count` samples before `end`, with silence for those that the tape does not hold. */
   before(end: number, count: number): Float32Array {
-    const samples = new Float32Array(count);
+    const samples = this.#copies.take(count);
     const start = end - count;
     const to = Math.min(end, this.length);
     for (let i = Math.max(start, this.length - CAPACITY, 0); i < to; i++)

@@ -27,6 +27,6 @@ export const decibels = (power: number) => (10 / Math.LN10) * Math.log(power + 1
 
 export function sumOf(values: Float64Array, from = 0, to = values.length): number {
   let sum = 0;
-  for (let i = from; i < Math.min(to, values.length); i++) sum += values[i] ?? 0;
+  for (let i = from, end = Math.min(to, values.length); i < end; i++) sum += values[i] ?? 0;
   return sum;
 }

@@ -40,10 +40,16 @@ interface Frame {
 /** Measures the strongest peak, and takes it out of the spectrum. */
 function takePeak(spectrum: Float64Array): Peak {
   let top = FIRST_BIN;
-  for (let bin = FIRST_BIN; bin < spectrum.length - 1; bin++)
-    if ((spectrum[bin] ?? 0) > (spectrum[top] ?? 0)) top = bin;
-  const dbAt = (offset: number) => decibels(spectrum[top + offset] ?? 0);
-  const offset = (dbAt(1) - dbAt(-1)) / (2 * (2 * dbAt(0) - dbAt(-1) - dbAt(1)));
+  for (let bin = FIRST_BIN, most = -1; bin < spectrum.length - 1; bin++) {
+    const power = spectrum[bin] ?? 0;
+    if (power > most) {
+      top = bin;
+      most = power;
+    }
+  }
+  const below = decibels(spectrum[top - 1] ?? 0);
+  const above = decibels(spectrum[top + 1] ?? 0);
+  const offset = (above - below) / (2 * (2 * decibels(spectrum[top] ?? 0) - below - above));
   const power = sumOf(spectrum, top - 2, top + 3);
   spectrum.fill(0, top - 2, top + 3);
   return { hz: ((top + offset) * LINE_RATE_HZ) / SIZE, power };
@@ -71,8 +77,8 @@ function keyIn(frame: Frame): string | undefined {
 
 /** One or two tones and next to nothing else. */
 function isPure(frame: Frame): boolean {
-  const loud = frame.peaks.filter(({ power }) => power > 0.005 * frame.power);
-  return frame.db > MIN_DB && purityOf(frame) > SILENCING.purity && loud.every(({ hz }) => hz > SILENCING.minHz);
+  const isClear = ({ hz, power }: Peak) => hz > SILENCING.minHz || power <= 0.005 * frame.power;
+  return frame.db > MIN_DB && purityOf(frame) > SILENCING.purity && frame.peaks.every(isClear);
 }
 
 class KeyDetector {

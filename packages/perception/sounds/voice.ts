@@ -15,6 +15,9 @@ const MIN_EMOTION_MS = 900;
 const FIT_GAP_MS = 3000;
 const WITHIN_MS = 1500;
 
+/** It gives nothing when the machine has no time to spare. */
+export type Summarise = (...job: Parameters<Transcriber["summarise"]>) => Promise<Float32Array | undefined>;
+
 const newTurn = () => ({ words: "", speechMs: 0, hasEmotion: false });
 
 /** Hears laughs, sighs, coughs and emotion, and keeps the words that a recogniser makes up for a sound out of a turn. */
@@ -32,7 +35,7 @@ export class VoiceSounds {
 
   constructor(
     private readonly emit: (sound: Sound) => void,
-    private readonly summarise?: Transcriber["summarise"],
+    private readonly summarise?: Summarise,
   ) {}
 
   /** Opens a recognition whose results are screened. */

@@ -1,12 +1,15 @@
 import WebSocket from "ws";
 import { ZodError } from "zod";
-import { type Cancel, type Clock, type Context, causeOf } from "#core";
+import { concat } from "#audio";
+import { type Cancel, type Clock, type Context, causeOf, SAMPLES_PER_MS } from "#core";
 import type { RecognitionService, RecognizerEndpoint, Session, Words } from "./service.ts";
 
 /** Deepgram closes a connection after ten quiet seconds, and routers drop one without telling either end. */
 const KEEP_ALIVE_MS = 4000;
 /** More than the replay of the longest turn. */
 const MAX_UNSENT_BYTES = 8_000_000;
+/** A message costs the same whatever its length, and Deepgram asks for 20 to 100 ms of audio in each. */
+const MESSAGE_SAMPLES = 96 * SAMPLES_PER_MS;
 
 export interface ConnectionOptions extends RecognizerEndpoint {
   /** How long the service may take to connect, or stay silent while it owes words. */
@@ -19,6 +22,8 @@ export class Connection {
   readonly #session: Session;
   readonly #socket: WebSocket;
   readonly #unsent: (string | Uint8Array)[] = [];
+  #gathered: Float32Array[] = [];
+  #gatheredSamples = 0;
   #isOpen = false;
   #isOver = false;
   #owedPhrases = 0;
@@ -65,10 +70,13 @@ export class Connection {
   }
 
   audio(samples: Float32Array): void {
-    this.#session.audio(samples);
+    this.#gathered.push(samples);
+    this.#gatheredSamples += samples.length;
+    if (this.#gatheredSamples >= MESSAGE_SAMPLES) this.#sendGathered();
   }
 
   flush(): void {
+    this.#sendGathered();
     if (++this.#owedPhrases === 1 && this.#isOpen) this.#watch();
     this.#session.flush();
   }
@@ -82,6 +90,12 @@ export class Connection {
     this.#stopWaiting();
     this.#stopKeepingAlive();
     this.#socket.terminate();
+  }
+
+  #sendGathered(): void {
+    if (this.#gatheredSamples > 0) this.#session.audio(concat(this.#gathered));
+    this.#gathered = [];
+    this.#gatheredSamples = 0;
   }
 
   #send(message: object | Uint8Array): void {
