@@ -32,8 +32,8 @@ export interface StandInReply {
   deltas: (string | object)[];
   firstTokenMs?: number;
   tokenMs?: number;
-  /** `stall` sends nothing more, and `drop` closes cleanly without a finish reason. */
-  ending?: "stop" | "tool_calls" | "stall" | "drop";
+  /** `stall` sends nothing more, `drop` closes cleanly without a finish reason, and `reset` breaks the connection. */
+  ending?: "stop" | "tool_calls" | "stall" | "drop" | "reset";
   status?: number;
   /** Sent in a last chunk with no choices, if the request asked for it. */
   usage?: object;
@@ -72,6 +72,7 @@ async function stream(response: ServerResponse, request: StandInRequest, reply: 
     await delay(Math.max(0, request.atMs + firstTokenMs + index * tokenMs - performance.now()), undefined, request);
     send([{ index: 0, delta: typeof delta === "string" ? { content: delta } : delta, finish_reason: null }]);
   }
+  if (ending === "reset") return void (await delay(20, response.socket))?.resetAndDestroy();
   if (ending === "stall") return;
   if (ending !== "drop") {
     send([{ index: 0, delta: {}, finish_reason: ending }]);

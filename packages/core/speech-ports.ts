@@ -16,8 +16,11 @@ export interface VoiceDetector {
 
 /** One call's voice activity. */
 export interface VoiceStream {
-  /** The probability that the next window holds speech. The caller awaits each window before it sends another. */
-  score(window: Float32Array): Promise<number>;
+  /**
+   * The probability that the next window holds speech. The caller awaits each window before it sends another.
+   * `upcoming` are likely to be sent next, which saves time and changes no result.
+   */
+  score(window: Float32Array, upcoming?: readonly Float32Array[]): Promise<number>;
   close(): void;
 }
 

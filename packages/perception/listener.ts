@@ -32,10 +32,10 @@ export function perceptionOf(
 
     async function work(): Promise<void> {
       working = true;
-      for (let heard = backlog.next(); heard && !closed; heard = backlog.next()) {
+      for (let heard = backlog.whole.shift(); heard && !closed; heard = backlog.whole.shift()) {
         const window = line.withoutTones(heard);
         try {
-          const probability = await detector.score(window);
+          const probability = await detector.score(window, backlog.whole);
           if (closed) break;
           const level = levelDb(window);
           const activity = meter.label(probability, level);

@@ -1,56 +1,45 @@
 import { VOICE_WINDOW, type VoiceDetector, type VoiceStream } from "#core";
 import type { Inference, RemoteOf } from "#inference";
+import { type Batch, CONTEXT_SAMPLES, RESULT_SIZE, ROW_SAMPLES, STATE_SIZE } from "./silero-batch.ts";
 import type * as Engine from "./silero-engine.ts";
-import { AUDIO_SAMPLES, CONTEXT_SAMPLES, RESULT_SIZE, ROW_SIZE, STATE_SIZE } from "./silero-layout.ts";
+import { Memory } from "./silero-memory.ts";
 
-/**
- * Scores fade as the state builds up, so every 5 s or more, after half a second of quiet, it is halved.
- * Clearing it would also forget the line's background, and faint noise would then score as speech.
- */
-const STALE_AFTER_WINDOWS = 156;
-const QUIET_WINDOWS = 16;
-const QUIET_BELOW = 0.2;
 /** With this many calls, batches start at least `GATHER_MS` apart, because a batch costs little more than one window. */
 const GATHER_FROM_STREAMS = 4;
 const GATHER_MS = 8;
+/** A call that has fallen behind sends this many more windows at a time. With one a batch, a slow machine would never catch up. */
+const MAX_AHEAD = 7;
 
-/** One call's audio and state. They travel together, so the state outlives any worker. */
-class Row {
-  readonly values = new Float32Array(ROW_SIZE);
-  readonly #state = this.values.subarray(AUDIO_SAMPLES);
-  #ageWindows = 0;
-  #quietWindows = 0;
-
-  hear(window: Float32Array): void {
-    this.values.copyWithin(0, VOICE_WINDOW, AUDIO_SAMPLES).set(window, CONTEXT_SAMPLES);
-  }
-
-  /** Takes its part of a batch's results, and returns the probability. */
-  update(results: Float32Array, at: number): number {
-    const probability = results[at + STATE_SIZE] ?? 0;
-    // One sample that is not a number would stay in the state for the rest of the call.
-    if (!Number.isNaN(probability)) this.#state.set(results.subarray(at, at + STATE_SIZE));
-    this.#quietWindows = probability < QUIET_BELOW ? this.#quietWindows + 1 : 0;
-    if (++this.#ageWindows >= STALE_AFTER_WINDOWS && this.#quietWindows >= QUIET_WINDOWS) {
-      this.#state.set(this.#state.map((value) => value / 2));
-      this.#ageWindows = 0;
-    }
-    return probability || 0;
-  }
-}
-
-interface WaitingWindow {
-  row: Row;
+interface Request {
+  memory: Memory;
+  /** The window that is asked about, and those expected after it. */
+  windows: [Float32Array, ...Float32Array[]];
   resolve(probability: number): void;
   reject(error: unknown): void;
 }
 
+/** Visits each window in the order of its row. The requests with the most windows must come first. */
+function eachRow(
+  requests: Request[],
+  visit: (memory: Memory, window: Float32Array, row: number, before?: Float32Array) => void,
+): number[] {
+  let row = 0;
+  return (requests[0]?.windows ?? []).map((_, round) => {
+    const firstRow = row;
+    for (const { memory, windows } of requests) {
+      const window = windows[round];
+      if (window) visit(memory, window, row++, windows[round - 1]);
+    }
+    return row - firstRow;
+  });
+}
+
 class SileroDetector implements VoiceDetector {
   readonly #engine: RemoteOf<typeof Engine>;
-  readonly #rows = new Set<Row>();
-  readonly #waiting: WaitingWindow[] = [];
+  readonly #calls = new Set<Memory>();
+  readonly #waiting: Request[] = [];
   /** Only one batch is out at a time, so each is packed in the same place. */
-  #packed = new Float32Array();
+  #space = new Float32Array();
   #running = false;
   #lastBatchAtMs = -Infinity;
   #gathering: NodeJS.Timeout | undefined;
@@ -60,25 +49,26 @@ class SileroDetector implements VoiceDetector {
   }
 
   open(): VoiceStream {
-    const row = new Row();
-    this.#rows.add(row);
+    const memory = new Memory();
+    this.#calls.add(memory);
     return {
-      score: (window) =>
+      score: (window, upcoming = []) =>
         new Promise((resolve, reject) => {
           if (window.length !== VOICE_WINDOW) {
             throw new RangeError(`Voice activity needs windows of ${VOICE_WINDOW} samples, not ${window.length}.`);
           }
-          row.hear(window);
-          this.#waiting.push({ row, resolve, reject });
+          const known = memory.take(window);
+          if (known !== undefined) return resolve(known);
+          this.#waiting.push({ memory, windows: [window, ...upcoming.slice(0, MAX_AHEAD)], resolve, reject });
           this.#schedule();
         }),
-      close: () => void this.#rows.delete(row),
+      close: () => void this.#calls.delete(memory),
     };
   }
 
   #schedule(): void {
     if (this.#running || this.#waiting.length === 0) return;
-    const calls = this.#rows.size;
+    const calls = this.#calls.size;
     if (calls < GATHER_FROM_STREAMS || this.#waiting.length >= calls) void this.#runBatch();
     else if (!this.#gathering) {
       const waitMs = this.#lastBatchAtMs + GATHER_MS - performance.now();
@@ -92,18 +82,31 @@ class SileroDetector implements VoiceDetector {
     this.#gathering = undefined;
     this.#running = true;
     this.#lastBatchAtMs = performance.now();
-    const batch = this.#waiting.splice(0);
-    const length = batch.length * ROW_SIZE;
-    if (this.#packed.length < length) this.#packed = new Float32Array(2 * length);
-    for (const [i, { row }] of batch.entries()) this.#packed.set(row.values, i * ROW_SIZE);
+    const requests = this.#waiting.splice(0).sort((a, b) => b.windows.length - a.windows.length);
     try {
-      const results = await this.#engine.run("score", this.#packed.subarray(0, length), { withinMs: 0 });
-      for (const [i, { row, resolve }] of batch.entries()) resolve(row.update(results, i * RESULT_SIZE));
+      const results = await this.#engine.run("score", this.#pack(requests), { withinMs: 0 });
+      eachRow(requests, (memory, window, row) =>
+        memory.scored.push({ window, result: results.subarray(row * RESULT_SIZE, (row + 1) * RESULT_SIZE) }),
+      );
+      for (const { memory, windows, resolve } of requests) resolve(memory.take(windows[0]) ?? 0);
     } catch (error) {
-      for (const window of batch) window.reject(error);
+      for (const { reject } of requests) reject(error);
     }
     this.#running = false;
     this.#schedule();
+  }
+
+  #pack(requests: Request[]): Batch {
+    const audioAt = requests.length * STATE_SIZE;
+    const length = requests.reduce((sum, { windows }) => sum + windows.length * ROW_SAMPLES, audioAt);
+    if (this.#space.length < length) this.#space = new Float32Array(2 * length);
+    const [states, audio] = [this.#space.subarray(0, audioAt), this.#space.subarray(audioAt, length)];
+    for (const [call, { memory }] of requests.entries()) states.set(memory.state, call * STATE_SIZE);
+    const rounds = eachRow(requests, ({ context }, window, row, before) => {
+      audio.set(before?.subarray(-CONTEXT_SAMPLES) ?? context, row * ROW_SAMPLES);
+      audio.set(window, row * ROW_SAMPLES + CONTEXT_SAMPLES);
+    });
+    return { rounds, states, audio };
   }
 }
 

@@ -7,12 +7,13 @@ const MAX_WINDOWS = windowsIn(30_000);
 /** One call's audio that is still to be heard, cut into windows as it comes. */
 export class Windows {
   readonly #slab = new Slab();
-  readonly #whole: Float32Array[] = [];
+  /** The oldest first. */
+  readonly whole: Float32Array[] = [];
   #filling = this.#slab.take(VOICE_WINDOW);
   #filled = 0;
 
   get samples(): number {
-    return this.#whole.length * VOICE_WINDOW + this.#filled;
+    return this.whole.length * VOICE_WINDOW + this.#filled;
   }
 
   add(samples: Float32Array): void {
@@ -22,13 +23,9 @@ export class Windows {
       at += count;
       this.#filled += count;
       if (this.#filled < VOICE_WINDOW) return;
-      if (this.#whole.push(this.#filling) > MAX_WINDOWS) this.#whole.shift();
+      if (this.whole.push(this.#filling) > MAX_WINDOWS) this.whole.shift();
       this.#filling = this.#slab.take(VOICE_WINDOW);
       this.#filled = 0;
     }
-  }
-
-  next(): Float32Array | undefined {
-    return this.#whole.shift();
   }
 }

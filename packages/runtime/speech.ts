@@ -8,6 +8,7 @@ import {
   type Synthesizer,
   type Transcriber,
   VirtualClock,
+  type VoiceStream,
 } from "#core";
 import { type DownloadProgress, Inference, type InferenceOptions } from "#inference";
 import {
@@ -64,9 +65,9 @@ export class EmbeddedSpeech implements Speech {
       this.#once("detector", loadVoiceDetector),
       this.#once("transcriber", loadTranscriber),
     ]);
-    const open = () => {
+    const open = (): VoiceStream => {
       const stream = detector.open();
-      return { score: (window: Float32Array) => clock.job(stream.score(window)), close: () => stream.close() };
+      return { score: (window, upcoming) => clock.job(stream.score(window, upcoming)), close: () => stream.close() };
     };
     const jobs: Transcriber = {
       transcribe: (clip, options) => clock.job(transcriber.transcribe(clip, options)),

@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { afterAll, describe, expect, onTestFinished, test } from "vitest";
 import { concat, decodeMulaw, encodeMulaw } from "#audio";
-import { Inference } from "#inference";
+import { Inference, longs, openSession } from "#inference";
 import { loadVoice } from "#voice";
 import { loadTranscriber } from "../../packages/perception/recognition/moonshine.ts";
 import { loadVoiceDetector } from "../../packages/perception/silero.ts";
@@ -98,6 +98,34 @@ describe("voice activity", () => {
     const together = await Promise.all(clips.map((clip) => scores(clip)));
     for (const [i, clip] of clips.entries()) {
       expect(together[i]).toEqual((await scores(clip)).map((score) => expect.closeTo(score, 3)));
+    }
+  });
+
+  test("windows that are announced early score the same, whether or not they then come", async () => {
+    const call = concat([speech, silence(3), speech.with(5000, Number.NaN)]);
+    const windows = Array.from({ length: call.length >> 8 }, (_, i) => call.subarray(256 * i, 256 * (i + 1)));
+    const early = async (ahead: number) => {
+      const stream = detector.open();
+      const announced = windows.map((window, i) => (i % 13 === 0 ? silence(0.032) : window));
+      const all = [];
+      for (const [i, window] of windows.entries())
+        all.push(await stream.score(window, announced.slice(i + 1, i + ahead)));
+      stream.close();
+      return all;
+    };
+    const expected = (await scores(call)).map((score) => expect.closeTo(score, 3));
+    expect(await Promise.all([2, 50, 1, 5].map(early))).toEqual(Array(4).fill(expected));
+  });
+
+  test("the rebuilt graph scores as the published one does", async () => {
+    const published = await openSession((await inference.files("silero-vad-v6")).graph.path, 1);
+    const padded = concat([new Float32Array(32), speech]);
+    let state = { data: new Float32Array(256), dims: [2, 1, 128] };
+    for (const [i, score] of (await scores(speech)).entries()) {
+      const input = { data: padded.slice(256 * i, 256 * i + 288), dims: [1, 288] };
+      const { output, stateN } = await published.run({ input, state, sr: longs([8000], []) });
+      state = stateN;
+      expect(score).toBeCloseTo(output.data[0], 3);
     }
   });
 

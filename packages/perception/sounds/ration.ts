@@ -1,6 +1,6 @@
 import { LINE_RATE_HZ } from "#core";
 
-/** Seconds of audio. Encoding so many takes about a twentieth of a core, and covers all that 25 callers say. */
+/** Seconds of audio. Encoding so many takes under a tenth of a core, and covers all that about 25 callers say. */
 const SECONDS_PER_CORE = { eachSecond: 10, saved: 30 };
 
 /**

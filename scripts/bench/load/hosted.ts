@@ -19,6 +19,8 @@ const WORD_SAMPLES = 300 * SAMPLES_PER_MS;
 const WORD_GAP_MS = 30;
 const SNIPPET = 64;
 
+const keyAt = (mulaw: Buffer, at: number) => (mulaw.readInt32LE(at) ^ Math.imul(mulaw.readInt32LE(at + 4), 31)) >> 1;
+
 /**
  * A recogniser that knows the recordings. It finds where audio comes from by a snippet of it, and gives the words of that
  * stretch, which it takes to be spread evenly over the turn's audible frames.
@@ -31,11 +33,11 @@ function recordedWords(turns: readonly RecordedTurn[]): (mulaw: Buffer) => strin
     const words = turn.words
       .split(" ")
       .map((word, i, all) => ({ word, at: audible[Math.floor(((i + 0.5) / all.length) * audible.length)] ?? 0 }));
-    for (const at of audible) if (at + SNIPPET <= audio.length) places.set(audio.readInt32LE(at), { at, audio, words });
+    for (const at of audible) if (at + SNIPPET <= audio.length) places.set(keyAt(audio, at), { at, audio, words });
   }
   return (mulaw) => {
     for (let from = 0; from + SNIPPET <= mulaw.length; from++) {
-      const place = places.get(mulaw.readInt32LE(from));
+      const place = places.get(keyAt(mulaw, from));
       if (place?.audio.compare(mulaw, from, from + SNIPPET, place.at, place.at + SNIPPET) !== 0) continue;
       const start = place.at - from;
       return place.words.filter(({ at }) => at >= start && at < start + mulaw.length).map(({ word }) => word);
