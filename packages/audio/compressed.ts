@@ -1,8 +1,6 @@
-import { concat } from "./samples.ts";
+import { checkSampleCount, concat } from "./samples.ts";
 import type { Recording } from "./wav.ts";
 
-/** A small compressed file can hold days of sound. This many samples, over all channels, take 2 GB. */
-const MAX_SAMPLES = 500_000_000;
 const BLOCK_BYTES = 1 << 16;
 
 interface Block {
@@ -27,7 +25,7 @@ async function decodeBlocks(decoder: Decoder, file: Buffer): Promise<Recording> 
       const block = await decoder.decode(file.subarray(at, at + BLOCK_BYTES));
       blocks.push(block);
       sampleCount += block.samplesDecoded * block.channelData.length;
-      if (sampleCount > MAX_SAMPLES) throw new Error(`it holds more than ${MAX_SAMPLES / 1e6} million samples`);
+      checkSampleCount(sampleCount);
     }
     if (decoder.flush) blocks.push(await decoder.flush());
     const sounding = blocks.filter((block) => block.samplesDecoded > 0);

@@ -1,4 +1,11 @@
 const SILENCE_DB = -100;
+/** A small compressed file can hold days of sound. This many samples, over all channels, take 2 GB. */
+const MAX_SAMPLES = 500_000_000;
+
+/** Refuses a file that is too long to decode. */
+export function checkSampleCount(count: number): void {
+  if (count > MAX_SAMPLES) throw new Error(`it holds more than ${MAX_SAMPLES / 1e6} million samples`);
+}
 
 export function concat(parts: readonly Float32Array[]): Float32Array {
   const whole = new Float32Array(parts.reduce((length, part) => length + part.length, 0));

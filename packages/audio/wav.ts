@@ -1,5 +1,5 @@
 import { alawValue, mulawValue } from "./g711.ts";
-import { toInt16 } from "./samples.ts";
+import { checkSampleCount, toInt16 } from "./samples.ts";
 
 export interface Recording {
   channels: Float32Array[];
@@ -46,6 +46,7 @@ export function decodeWav(file: Buffer): Recording {
   const sampleBytes = Math.ceil(bits / 8);
   const read = SAMPLE_READERS[`${code}/${sampleBytes}`];
   if (!read) throw new Error(`its WAV encoding (format ${code}, ${bits} bits) is not PCM, float, mu-law or A-law`);
+  checkSampleCount(data.length / sampleBytes);
   const frameBytes = channelCount * sampleBytes;
   const channels = Array.from({ length: channelCount }, (_, channel) => {
     const samples = new Float32Array(Math.floor(data.length / frameBytes));

@@ -5,6 +5,8 @@ import type { TimedText } from "./service.ts";
 const MS_PER_LETTER = 75;
 /** The pause at a punctuation mark takes about as long as this many letters. */
 const PAUSE_LETTERS = 3;
+/** No voice is this slow, and the audio is padded with silence to the end of its last word. */
+const SLOWEST = { leadMs: 5000, letterMs: 1000 };
 
 /** What is said for one written word. A sound that stands for a tag has no `textEnd`. */
 export interface Reading {
@@ -23,6 +25,7 @@ export class WordTimer {
   readonly #waiting: Reading[];
   /** One for each letter. Services split and punctuate words in their own ways, but keep the letters. */
   readonly #letters: TimedText[] = [];
+  readonly #latestMs: number;
   #lettersTaken = 0;
   #nextStartMs = 0;
 
@@ -31,9 +34,12 @@ export class WordTimer {
     private readonly speed: number,
   ) {
     this.#waiting = [...readings];
+    this.#latestMs = readings.reduce((ms, each) => ms + SLOWEST.letterMs * weightOf(each), SLOWEST.leadMs);
   }
 
   add(pieces: readonly TimedText[]): void {
+    if (pieces.some(({ startMs, endMs }) => Math.max(startMs, endMs) > this.#latestMs))
+      throw new Error("it sent word times far beyond its audio");
     for (const piece of pieces) for (let left = letterCount(piece.text); left > 0; left--) this.#letters.push(piece);
   }
 
