@@ -7,6 +7,16 @@ const DRAIN_MS = 25_000;
 /** npm passes Ctrl-C on to a process that the terminal has already sent it to. */
 const ECHO_MS = 300;
 
+/** Of the log, while nothing reads it. */
+const MAX_UNREAD_BYTES = 16e6;
+
+/** On a full disk, or with no reader, lines are lost and calls go on. pino's own stream would end or freeze the process. */
+const plain = {
+  write(line: string): void {
+    if (process.stdout.writableLength < MAX_UNREAD_BYTES) process.stdout.write(line);
+  },
+};
+
 /** A person at a terminal gets the log as sentences. */
 const readable = {
   write(line: string): void {
@@ -68,8 +78,10 @@ export async function runServer({ api: apiAddress, present, ...options }: RunOpt
       timestamp: pino.stdTimeFunctions.isoTime,
       formatters: { level: (level) => ({ level }) },
     },
-    process.stdout.isTTY ? readable : undefined,
+    process.stdout.isTTY ? readable : plain,
   );
+  // Other commands end when their output fails.
+  process.stdout.removeAllListeners("error").on("error", () => {});
   // A stray rejection in one agent's tools must not end everyone's calls.
   process.on("unhandledRejection", (error) => logger.error({ err: error }, "Unhandled rejection"));
   const service = await serve({ ...options, logger, send: webhookSender(process.env) });

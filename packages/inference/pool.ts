@@ -12,13 +12,24 @@ export interface PoolOptions {
   name: string;
   /** The pool starts with one worker, and adds another only when jobs have to wait. */
   maxWorkers: number;
-  /** A worker that takes longer than this over a job is replaced. */
+  /** A worker that takes longer than this over a job is replaced. One that stands still is replaced much sooner. */
   hangMs: number;
 }
 
 export interface JobOptions {
   withinMs: number;
   signal?: AbortSignal;
+}
+
+export interface Strain {
+  workers: number;
+  maxWorkers: number;
+  waiting: number;
+  /** Sums over all finished jobs: their time in a worker, their processor time, and how long after they were due they began. */
+  jobs: number;
+  busyMs: number;
+  processorMs: number;
+  lateMs: number;
 }
 
 interface Worker {
@@ -40,16 +51,16 @@ export class Pool {
   /** Deaths in a row of workers that were still loading. */
   #failedStarts = 0;
   #closedWith: Error | undefined;
-  #busyMs = 0;
+  readonly #totals = { jobs: 0, busyMs: 0, processorMs: 0, lateMs: 0 };
 
   constructor(options: PoolOptions, onRestart: (cause: string) => void) {
     this.#options = options;
     this.#onRestart = onRestart;
   }
 
-  /** `busyMs` is the time that its workers have spent on jobs, in all. */
-  get strain(): { workers: number; waiting: number; busyMs: number } {
-    return { workers: this.#workers.size, waiting: this.#queue.length, busyMs: this.#busyMs };
+  get strain(): Strain {
+    const { maxWorkers } = this.#options;
+    return { workers: this.#workers.size, maxWorkers, waiting: this.#queue.length, ...this.#totals };
   }
 
   pids(): number[] {
@@ -147,7 +158,13 @@ export class Pool {
     const outcome = await worker.process
       .perform(job.task, warm ? this.#options.hangMs : LOAD_HANG_MS, job.signal)
       .catch((error: unknown) => ({ error: `its input cannot be sent (${error})` }));
-    if (warm) this.#busyMs += performance.now() - beganMs;
+    if (warm && "processorMs" in outcome) {
+      const totals = this.#totals;
+      totals.jobs++;
+      totals.busyMs += performance.now() - beganMs;
+      totals.processorMs += outcome.processorMs;
+      totals.lateMs += Math.max(0, beganMs - job.dueAtMs);
+    }
     if ("death" in outcome) {
       this.#retry(job, outcome.death);
     } else {

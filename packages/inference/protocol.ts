@@ -22,4 +22,7 @@ export interface Task {
 /** A worker has one task at a time, and answers each once, even when it is cancelled. */
 export type Request = Task | "cancel";
 
-export type Reply = { output: unknown } | { error: string };
+export type Result = { output: unknown } | { error: string };
+
+/** With the processor time that the task took. */
+export type Reply = Result & { processorMs: number };

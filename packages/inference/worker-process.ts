@@ -1,6 +1,7 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { createRequire } from "node:module";
 import type { Reply, Request, Task } from "./protocol.ts";
+import { onStillness } from "./stillness.ts";
 
 export type Outcome = Reply | { death: string };
 
@@ -51,7 +52,11 @@ export class WorkerProcess {
       const timer = setTimeout(() => {
         verdict = setImmediate(() => this.kill(`no answer within ${hangMs} ms`));
       }, hangMs);
+      // A job computes and never waits, but a load may.
+      const { pid } = this;
+      const endWatch = task.job && pid ? onStillness(pid, () => this.kill("it stood still")) : undefined;
       this.#settle = (outcome) => {
+        endWatch?.();
         this.#settle = undefined;
         clearTimeout(timer);
         clearImmediate(verdict);

@@ -1,4 +1,4 @@
-import type { Engine, Instance, Jobs, Reply, Request, Task } from "./protocol.ts";
+import type { Engine, Instance, Jobs, Reply, Request, Result, Task } from "./protocol.ts";
 
 const loaded = new Map<number, Jobs>();
 let current = new AbortController();
@@ -12,7 +12,7 @@ async function jobsOf({ id, module, config }: Instance): Promise<Jobs> {
   return jobs;
 }
 
-async function perform({ instance, job }: Task, signal: AbortSignal): Promise<Reply> {
+async function perform({ instance, job }: Task, signal: AbortSignal): Promise<Result> {
   try {
     const jobs = await jobsOf(instance);
     return { output: job && (await jobs[job.name]?.(job.input as never, signal)) };
@@ -21,14 +21,23 @@ async function perform({ instance, job }: Task, signal: AbortSignal): Promise<Re
   }
 }
 
+let reportedMs = 0;
+
+function reply(result: Result): void {
+  const { user, system } = process.cpuUsage();
+  const usedMs = (user + system) / 1000;
+  // Sending fails only when the parent has gone, and then "disconnect" follows.
+  process.send?.({ ...result, processorMs: usedMs - reportedMs } satisfies Reply, undefined, undefined, () => {});
+  reportedMs = usedMs;
+}
+
 process.on("message", (request: Request) => {
   if (request === "cancel") return current.abort();
   current = new AbortController();
-  // Sending fails only when the parent has gone, and then "disconnect" follows.
-  void perform(request, current.signal).then((reply) => process.send?.(reply, undefined, undefined, () => {}));
+  void perform(request, current.signal).then(reply);
 });
 
 process.on("disconnect", () => process.exit());
 
-// Calls are still being finished after Ctrl-C, and the parent says when it is done with us.
-process.on("SIGINT", () => {});
+// systemd asks all of a service's processes to stop. Calls are still being finished, and the parent says when it is done.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => {});

@@ -70,7 +70,8 @@ async function checkPlacing(agents: readonly Agent[], env: Environment): Promise
   await twilioCarrier(settings)
     .find({ from: NOBODY, to: NOBODY, since: new Date() })
     .catch((error: unknown) => Promise.reject(refusalOf(error) ?? error));
-  const detail = `Twilio knows the account. Calls start at up to ${callsPerSecond} a second, with ${maxCalls} at a time.`;
+  const most = maxCalls ? `${maxCalls} at a time` : "as many at a time as the machine has room for";
+  const detail = `Twilio knows the account. Calls start at up to ${callsPerSecond} a second, with ${most}.`;
   const numberless = agents.filter(({ numbers }) => numbers.length === 0).map(({ name }) => name);
   if (numberless.length === 0) return { status: "ok", detail };
   return {

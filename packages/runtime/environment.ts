@@ -1,4 +1,3 @@
-import { availableParallelism } from "node:os";
 import type { EndpointSettings } from "#agent";
 import type { ChatEndpoint } from "#providers";
 import type { CarrierSettings, TwilioSettings } from "#telephony";
@@ -8,7 +7,6 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 const OPENAI_URL = "https://api.openai.com/v1";
 const MIN_KEY_LENGTH = 32;
-const CALLS_PER_CORE = 5;
 
 function fail(message: string): never {
   throw new Error(message);
@@ -95,9 +93,7 @@ export function retentionOf(env: Environment): Retention {
 
 export function serverSettingsOf(env: Environment) {
   return {
-    maxCalls:
-      readNumber(env, "SEALINE_MAX_CALLS", "a whole number from 1", Number.isInteger) ??
-      CALLS_PER_CORE * availableParallelism(),
+    maxCalls: readNumber(env, "SEALINE_MAX_CALLS", "a whole number from 1", Number.isInteger),
     // Twilio's rate for a new account.
     callsPerSecond: readNumber(env, "SEALINE_CALLS_PER_SECOND", "a number above 0", Number.isFinite) ?? 1,
     serverUrl: readUrl(env, "SEALINE_SERVER_URL"),

@@ -4,7 +4,7 @@ import { isEnglish } from "#language";
 import { type Endpoint, withDeadlines } from "#thinker";
 import { type Environment, endpointOf } from "./environment.ts";
 
-/** With a fallback to turn to, a slow start is not waited out. */
+/** With a fallback to turn to, a slow start is not waited out, and a failed request is not repeated. */
 const FIRST_TOKEN_MS = { alone: 10_000, withFallback: 3000 };
 
 export type NamedEndpoint = Endpoint & { label: string };
@@ -27,8 +27,10 @@ export async function endpointsOf(
     const isFirst = each === settings;
     const endpoint = endpointOf(each, env, (...path) => locate(["model", ...(isFirst ? [] : ["fallback"]), ...path]));
     if (!endpoint) continue;
-    const firstTokenMs = each.firstTokenMs ?? FIRST_TOKEN_MS[isFirst && own.fallback ? "withFallback" : "alone"];
-    const remote = (await import("#providers")).openAiChat(endpoint);
+    const hasFallback = isFirst && own.fallback !== undefined;
+    const firstTokenMs = each.firstTokenMs ?? FIRST_TOKEN_MS[hasFallback ? "withFallback" : "alone"];
+    const { openAiChat, withRetry } = await import("#providers");
+    const remote = hasFallback ? openAiChat(endpoint) : withRetry(openAiChat(endpoint));
     const model: ChatModel = {
       stream: (request, signal) => asJobs(clock, remote.stream(request, signal), firstTokenMs),
     };

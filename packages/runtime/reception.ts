@@ -21,8 +21,8 @@ import { routerOf } from "./routing.ts";
 
 /** Longer than a stream's token lasts. */
 const STREAM_WAIT_MS = 35_000;
-/** A caller does not wait longer than this for the database to say whether they are ringing back. */
-const RING_BACK_WAIT_MS = 2000;
+/** A caller does not wait longer than this for the database to say whether they are ringing back, or who has room. */
+const DATABASE_WAIT_MS = 2000;
 
 export interface ReceptionParts {
   agents: readonly Agent[];
@@ -80,8 +80,8 @@ export class Reception {
   /** Another server, if that one should take the call. */
   async divert(dialer: Dialer, { attemptId, to }: IncomingCall): Promise<string | undefined> {
     const placer = attemptId && (await dialer.placerOf(attemptId));
-    if (placer === dialer.serverId || (!placer && dialer.room > 0)) return undefined;
-    const peers = await dialer.peers();
+    if (placer === dialer.serverId || (!placer && !this.#lack)) return undefined;
+    const peers = (await this.#inTime(dialer.peers())) ?? [];
     if (placer) return peers.find(({ id }) => id === placer)?.id;
     const agent = this.#route(to);
     return peers.find(({ room, answers }) => room > 0 && agent && answers.includes(agent.name))?.id;
@@ -119,10 +119,23 @@ export class Reception {
     await Promise.all([...this.calls].map((call) => call.ended));
   }
 
+  /** Why it can take no more calls, if it cannot. */
+  get #lack(): string | undefined {
+    const { dialer, store } = this.parts;
+    if (store?.hasRoom === false) return "too many calls' logs wait for the database";
+    return dialer?.room === 0 ? `the server is full, with ${this.busy + dialer.ringing} calls` : undefined;
+  }
+
   #hasRoom({ carrierId }: IncomingCall): boolean {
-    const isFull = this.isOpen && this.parts.dialer?.room === 0;
-    if (isFull) this.log.warn({ carrierId }, "A call went to its fallback, because SEALINE_MAX_CALLS calls are live.");
-    return this.isOpen && !isFull;
+    const lack = this.isOpen && this.#lack;
+    if (lack) this.log.warn({ carrierId }, `A call went to its fallback, because ${lack}.`);
+    return this.isOpen && !lack;
+  }
+
+  async #inTime<Result>(query: Promise<Result>): Promise<Result | undefined> {
+    const answered = new AbortController();
+    const late = sleep(this.parts.clock, DATABASE_WAIT_MS, answered.signal).then(() => undefined);
+    return Promise.race([query, late]).finally(() => answered.abort());
   }
 
   #counted(admit: () => Promise<Admission | undefined>): Promise<Admission | undefined> {
@@ -143,20 +156,17 @@ export class Reception {
   }
 
   async #admitRingBack(incoming: IncomingCall): Promise<Admission | undefined> {
-    const { dialer, clock } = this.parts;
+    const { dialer } = this.parts;
     if (!dialer) return undefined;
-    const found = new AbortController();
     try {
-      const engagement = await Promise.race([dialer.engage(incoming), sleep(clock, RING_BACK_WAIT_MS, found.signal)]);
-      return await this.#admitFor(engagement ?? undefined, { ...incoming, from: incoming.to, to: incoming.from });
+      const engagement = await this.#inTime(dialer.engage(incoming));
+      return await this.#admitFor(engagement, { ...incoming, from: incoming.to, to: incoming.from });
     } catch (error) {
       this.log.error(
         { carrierId: incoming.carrierId },
         `Cannot tell whether a caller is ringing back: ${causeOf(error)}`,
       );
       return undefined;
-    } finally {
-      found.abort();
     }
   }
 

@@ -1,10 +1,11 @@
 import { type Agent, allFiles } from "#agent";
-import { type Carrier, type Clock, causeOf, type Embedder, realClock } from "#core";
+import { type Carrier, type Clock, causeOf, type Embedder, realClock, VirtualClock } from "#core";
 import { type Desk, Dialer, type Sender } from "#dialer";
 import type { Store } from "#store";
 import { type TwilioSettings, twilioCarrier } from "#telephony";
 import { openDesk } from "./desk.ts";
 import { carrierSettingsOf, type Environment, modelsDirOf, retentionOf, serverSettingsOf } from "./environment.ts";
+import { expectedCalls, Headroom, measureLoad } from "./headroom.ts";
 import { Host } from "./host.ts";
 import type { Learning } from "./learning/learning.ts";
 import { remembering } from "./learning/remembering.ts";
@@ -66,7 +67,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
   const { port = 8080, host = "0.0.0.0", dataDir = ".sealine", env = process.env, clock = realClock() } = options;
   const { logger, onProgress, send, temporary } = options;
   const settings = carrierSettingsOf(env);
-  const { serverUrl, ...limits } = serverSettingsOf(env);
+  const { serverUrl, maxCalls, callsPerSecond } = serverSettingsOf(env);
   const retention = retentionOf(env);
   const { carrier, cannotDial } = carrierOf(settings.twilio, clock);
   const agents = await allFiles(
@@ -79,6 +80,8 @@ export async function serve(options: ServeOptions): Promise<Service> {
     new EmbeddedSpeech({ modelsDir: modelsDirOf(env), onProgress, onRestart, onKnowledgeProblem: onProblem });
   const opened = await openDesk({ agents, dataDir, env, clock, learnedDir: options.learnedDir, speech, onProblem });
   const { desk, store, ledger, eraser, learning } = opened;
+  const headroom = new Headroom(expectedCalls(agents));
+  const limits = { callsPerSecond, maxCalls: () => maxCalls ?? headroom.limit };
   const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
 
   const { startTelemetry } = await import("./telemetry/telemetry.ts");
@@ -104,6 +107,9 @@ export async function serve(options: ServeOptions): Promise<Service> {
       answers: !temporary,
     });
     const stopPruning = keepPruned(eraser, temporary ? {} : retention, logger);
+    // On a virtual clock, calls use all that there is.
+    const stopMeasuring =
+      clock instanceof VirtualClock ? undefined : measureLoad(headroom, speech.inference, () => server.liveCalls);
     learning.start();
     return {
       url: server.url,
@@ -118,6 +124,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
       embedder: () => speech.embedder(clock),
       dial: (id) => dialer.dial(id),
       async close(drainMs) {
+        stopMeasuring?.();
         await Promise.all([server.close(drainMs), stopPruning()]);
         await release();
       },

@@ -1,3 +1,4 @@
+import { Socket } from "node:net";
 import { Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
 import { causeOf } from "#core";
@@ -12,7 +13,11 @@ export async function openPostgres(url: string): Promise<Database> {
     connectionString: url,
     application_name: "sealine",
     connectionTimeoutMillis: WAIT_MS,
-    query_timeout: 3 * WAIT_MS,
+    // query_timeout would hand a connection on with its transaction still open. The pool closes idle ones before this.
+    stream() {
+      const socket = new Socket();
+      return socket.setTimeout(3 * WAIT_MS, () => socket.destroy(new Error("The database did not answer")));
+    },
     // A server that freezes must not keep the dialer's lock.
     idle_in_transaction_session_timeout: WAIT_MS,
   });

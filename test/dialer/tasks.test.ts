@@ -242,6 +242,17 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
     expect(await world.store.call(done.calls[0].callId)).toMatchObject({ outcome: "failed", taskId: task.id });
   });
 
+  test("whose server is restarted at the same address has its call closed within seconds", async () => {
+    const url = "http://127.0.0.1:8080";
+    const world = await worldWithServer(setUp, { url });
+    world.callee = () => async () => world.servers[0].kill();
+    await world.desk.tasks.create(TASK);
+    await world.until(() => world.servers[0].isDead);
+    await world.server({ url });
+    await world.clock.advance(6500);
+    expect(await world.store.calls(1)).toMatchObject([{ outcome: "failed" }]);
+  });
+
   test("is not taken from a live server after an outage that silenced them all", async () => {
     const world = await worldWithServer(setUp);
     await world.server();

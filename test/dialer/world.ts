@@ -98,7 +98,7 @@ class World {
   }
 
   /** With `stepsLeft` it dies after that many more. */
-  async server({ secretKey, ...options } = {}) {
+  async server({ secretKey, maxCalls = 10, url = `http://127.0.0.1:${this.servers.length}`, ...options } = {}) {
     const server = { stepsLeft: Infinity, busy: 0, isDead: false };
     server.kill = () => {
       server.isDead = true;
@@ -116,7 +116,7 @@ class World {
       };
     Object.assign(server, await this.process({ secretKey, step: server.step }));
     server.dialer = new Dialer({
-      ...{ ledger: server.ledger, maxCalls: 10, callsPerSecond: 10 },
+      ...{ ledger: server.ledger, maxCalls: () => maxCalls, callsPerSecond: 10 },
       carrier: Object.fromEntries(Object.entries(this.#carrier).map(([name, action]) => [name, mortal(action)])),
       send: mortal(async (notice) => {
         await this.receive(notice);
@@ -125,7 +125,7 @@ class World {
       onProblem: (message) => server.isDead || this.problems.push(message),
       ...options,
     });
-    await server.dialer.start({ url: "http://127.0.0.1", answers: ["Ada"], busy: () => server.busy });
+    await server.dialer.start({ url, answers: ["Ada"], busy: () => server.busy });
     this.servers.push(server);
     return server;
   }

@@ -20,7 +20,11 @@ export async function load({ refuse, crashWhileExists }) {
     async hangOnce(markerPath) {
       if (existsSync(markerPath)) return "recovered";
       appendFileSync(markerPath, "");
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+      for (;;);
+    },
+    async compute(ms) {
+      for (const endMs = performance.now() + ms; performance.now() < endMs; );
+      return process.pid;
     },
   };
 }

@@ -94,6 +94,18 @@ test("a worker that hangs is replaced", async () => {
   expect(restarts).toEqual(["test: no answer within 700 ms"]);
 });
 
+test.runIf(process.platform === "linux")(
+  "a worker that stands still is replaced, but not one that is slow",
+  async () => {
+    const { inference, engine, restarts } = await start({ pool: { hangMs: 600_000 } });
+    const [pid] = inference.workerPids();
+    expect(await engine.run("compute", 900, NOW)).toBe(pid);
+    process.kill(pid, "SIGSTOP");
+    expect(await engine.run("compute", 0, NOW)).not.toBe(pid);
+    expect([isRunning(pid), restarts]).toEqual([false, ["test: it stood still"]]);
+  },
+);
+
 test("a job that kills every worker fails alone", async () => {
   const { engine } = await start();
   const [poison, bystander] = [engine.run("crash", undefined, NOW), engine.run("work", { label: "fine" }, NOW)];
@@ -130,12 +142,13 @@ test("closing rejects unfinished jobs and leaves no process", async () => {
   await expect(engine.run("work", {}, NOW)).rejects.toThrow("closed");
 });
 
-test("a worker survives Ctrl-C, and exits when its parent is killed", async () => {
+test("a worker survives Ctrl-C and SIGTERM, and exits when its parent is killed", async () => {
   const { child, nextLine } = program(`
     setInterval(() => {}, 1000);
     process.on("SIGINT", async () => console.log((await engine.run("work", { ms: 100 }, { withinMs: 0 })).pid));
     console.log(inference.workerPids()[0]);`);
   const pid = await nextLine();
+  process.kill(Number(pid), "SIGTERM");
   process.kill(-child.pid, "SIGINT");
   expect(await nextLine()).toBe(pid);
   child.kill("SIGKILL");

@@ -92,7 +92,7 @@ test("end_call with no words still says goodbye", async () => {
 });
 
 test.each([
-  [{ deltas: [], status: 500 }, "500"],
+  [{ deltas: [], status: 400 }, "400"],
   [{ deltas: ["Your balance is 12"], ending: "drop" }, "ended before its reply did"],
   [{ deltas: [], ending: "stall" }, "did not start to answer within 500 ms"],
   [{ deltas: ["Let me"], ending: "stall" }, "stalled for 200 ms"],
@@ -102,6 +102,17 @@ test.each([
   expect(error).toContain(cause);
   expect(requests).toHaveLength(1);
   await expect.poll(() => requests[0].signal.aborted).toBe(true);
+});
+
+test.each([
+  [{ status: 429 }, 1, "Hi."],
+  [{ status: 503 }, 1, "Hi."],
+  [{ ending: "drop" }, 1, "Hi."],
+  [{ status: 429 }, 2, "Sorry, I had trouble with that. Please say it again."],
+])("a request that fails with %j before any token is made once more (failures: %i)", async (failure, count, words) => {
+  let made = 0;
+  const { heard, requests } = await talk(() => (made++ < count ? { deltas: [], ...failure } : { deltas: ["Hi."] }));
+  expect([heard, requests.length]).toEqual([words, 2]);
 });
 
 const callOf = (name, args) => ({ deltas: [toolDelta(0, "x", name, JSON.stringify(args))], ending: "tool_calls" });

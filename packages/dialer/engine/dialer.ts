@@ -26,7 +26,9 @@ interface About {
 
 const aboutOf = ({ id, call_id }: Attempt): About => ({ attemptId: id, callId: call_id ?? undefined });
 
-export interface DialerParts extends Pick<Station, "callsPerSecond" | "maxCalls"> {
+export interface DialerParts extends Pick<Station, "callsPerSecond"> {
+  /** How many calls this server can hold just now. */
+  maxCalls(): number;
   ledger: Ledger;
   /** Without one it places no calls, but still settles those of dead servers and delivers results. */
   carrier?: Carrier;
@@ -57,6 +59,7 @@ export class Dialer {
   ringing = 0;
 
   readonly #ledger: Ledger;
+  readonly #startedMs: number;
   /** The attempts whose calls are live here. */
   readonly #held = new Set<string>();
   readonly #pending = new Set<Promise<void>>();
@@ -71,12 +74,13 @@ export class Dialer {
   constructor(private readonly parts: DialerParts) {
     this.#ledger = parts.ledger;
     this.#only = parts.isTemporary ? [] : undefined;
-    this.serverId = newId(parts.ledger.nowMs());
+    this.#startedMs = parts.ledger.nowMs();
+    this.serverId = newId(this.#startedMs);
   }
 
   /** How many more calls this server can take. */
   get room(): number {
-    return this.#post && !this.#isDraining ? Math.max(0, this.parts.maxCalls - this.#post.busy() - this.ringing) : 0;
+    return this.#post && !this.#isDraining ? Math.max(0, this.parts.maxCalls() - this.#post.busy() - this.ringing) : 0;
   }
 
   async start(post: Post): Promise<void> {
@@ -206,6 +210,12 @@ export class Dialer {
         .where("seen_ms", "<=", nowMs - DEAD_AFTER_MS)
         .execute();
     }
+    // This server has the address now, so one that had it before, and has missed its beats since, is dead.
+    await db
+      .deleteFrom("servers")
+      .where("url", "=", post.url)
+      .where("seen_ms", "<=", Math.min(this.#startedMs, nowMs - 2 * BEAT_MS))
+      .execute();
     await endOrphanedCalls(db);
     if (!this.parts.send) await giveUpUnsent(this.#ledger);
     this.#detach("Deleting an abandoned list", this.#ledger.clock.job(discardAbandoned(db, nowMs)));
@@ -214,7 +224,7 @@ export class Dialer {
 
   async #dial(carrier: Carrier, { busy }: Post): Promise<number> {
     const ledger = this.#ledger;
-    const station = { ...this.parts, serverId: this.serverId, busy, only: this.#only };
+    const station = { ...this.parts, maxCalls: this.parts.maxCalls(), serverId: this.serverId, busy, only: this.#only };
     const { placement, waitMs, ringing, nowMs } = await ledger.write(async (entry) => ({
       ...(await choose(entry, ledger, station)),
       nowMs: entry.nowMs,

@@ -1,0 +1,119 @@
+import { availableParallelism } from "node:os";
+import type { Agent } from "#agent";
+import type { Cancel } from "#core";
+import type { Inference } from "#inference";
+
+const LOOK_MS = 250;
+/** Speech comes in bursts, so load is averaged over about this long. */
+const AVERAGE_MS = 10_000;
+/** Until its caller has spoken, a call costs next to nothing. */
+const YOUNG_MS = 4000;
+/** The share of each resource that calls may use. Above it, queues grow quickly. */
+const FULL = { processor: 0.8, workers: 0.8, loop: 0.85 };
+/** While the event loop, or the models' jobs, are this late on average, no call is added. */
+const LATE_MS = { loop: 20, jobs: 300 };
+/** A lighter load is mostly overhead, and says little about what a call costs. */
+const TELLING_LOAD = 0.3;
+/** By how many of the recogniser and the voice are embedded. They stand until a server has measured its own. */
+const CALLS_PER_CORE = [175, 28, 18];
+/** All calls' audio passes through one thread, and each embedded model has at most 8 workers. */
+const USABLE_CORES = [2, 10, 16];
+/** Calls on hold are cheap, but the next may not be, so a call is never taken to cost less than this share of the expected. */
+const LEAST_COST = 1 / 3;
+/** These are taken whatever is measured, since a machine may be slow for a while through another program's work. */
+const LEAST_CALLS = Math.min(8, 4 * availableParallelism());
+
+/** What was used in one stretch of time. */
+export interface Sample {
+  elapsedMs: number;
+  calls: number;
+  /** Of each resource, the share of what calls may use. */
+  loads: Record<string, number>;
+  /** For each queue, the summed lateness of its items, as a multiple of what is tolerated, and their number. */
+  lateness: Record<string, { sum: number; count: number }>;
+}
+
+/** How many calls a machine can hold, judged by what those that it has are using. */
+export class Headroom {
+  readonly #loads: Record<string, number> = {};
+  readonly #lateness: Sample["lateness"] = {};
+  #recent = [{ ageMs: 0, calls: 0 }];
+  /** Averaged like the loads, so these are the calls whose cost they show. */
+  #grownCalls = 0;
+  /** How many calls make a full load. */
+  #capacity: number;
+  #limit: number;
+
+  constructor(private readonly expected: number) {
+    this.#capacity = this.#limit = expected;
+  }
+
+  get limit(): number {
+    return Math.max(LEAST_CALLS, Math.round(this.#limit));
+  }
+
+  add({ elapsedMs, calls, loads, lateness }: Sample): void {
+    const kept = Math.exp(-elapsedMs / AVERAGE_MS);
+    const averaged = (before = 0, now = 0) => kept * before + (1 - kept) * now;
+    for (const each of this.#recent) each.ageMs += elapsedMs;
+    this.#recent = [...this.#recent.filter(({ ageMs }) => ageMs <= YOUNG_MS), { ageMs: 0, calls }];
+    this.#grownCalls = averaged(this.#grownCalls, Math.min(...this.#recent.map((each) => each.calls)));
+    for (const [name, load] of Object.entries(loads)) this.#loads[name] = averaged(this.#loads[name], load);
+    for (const [name, { sum, count }] of Object.entries(lateness)) {
+      const before = this.#lateness[name] ?? { sum: 0, count: 0 };
+      this.#lateness[name] = { sum: kept * before.sum + sum, count: kept * before.count + count };
+    }
+
+    const load = Math.max(0, ...Object.values(this.#loads));
+    const isSteady = calls >= LEAST_CALLS && Math.abs(calls - this.#grownCalls) <= calls / 4;
+    if (isSteady && load >= TELLING_LOAD)
+      this.#capacity = Math.min(this.#grownCalls / load, this.expected / LEAST_COST);
+    const isLate = Object.values(this.#lateness).some(({ sum, count }) => sum > count + 1);
+    this.#limit = Math.min(this.#grownCalls + (1 - load) * this.#capacity, isLate ? this.#grownCalls : Infinity);
+  }
+}
+
+/** The calls that this machine is likely to hold, if all go to the dearest agent. */
+export function expectedCalls(agents: readonly Pick<Agent, "recognizer" | "voice">[]): number {
+  const embeddedIn = agents.map(({ recognizer, voice }) => Number(!recognizer) + Number(typeof voice !== "object"));
+  const embedded = Math.max(0, ...embeddedIn);
+  return (CALLS_PER_CORE[embedded] ?? 0) * Math.min(availableParallelism(), USABLE_CORES[embedded] ?? 0);
+}
+
+/** The pools that can fall behind. Voice activity takes larger batches instead. */
+const QUEUES = ["recognition", "voice"];
+
+function totalsOf(inference: Pick<Inference, "strain">) {
+  const { user, system } = process.cpuUsage();
+  // Indexing may keep a worker busy for minutes, and is no cost of a call.
+  const pools = inference.strain().filter(({ name }) => name !== "knowledge");
+  return {
+    atMs: performance.now(),
+    processorMs: pools.reduce((sum, pool) => sum + pool.processorMs, (user + system) / 1000),
+    loopMs: performance.eventLoopUtilization().active,
+    queues: pools.filter(({ name }) => QUEUES.includes(name)),
+  };
+}
+
+/** Tells `headroom` what this process and its workers use, until it is stopped. */
+export function measureLoad(headroom: Headroom, inference: Pick<Inference, "strain">, calls: () => number): Cancel {
+  const cores = availableParallelism();
+  let last = totalsOf(inference);
+  const timer = setInterval(() => {
+    const now = totalsOf(inference);
+    const elapsedMs = now.atMs - last.atMs;
+    const loads: Sample["loads"] = {
+      processor: (now.processorMs - last.processorMs) / elapsedMs / cores / FULL.processor,
+      loop: (now.loopMs - last.loopMs) / elapsedMs / FULL.loop,
+    };
+    const lateness: Sample["lateness"] = { loop: { sum: Math.max(0, elapsedMs - LOOK_MS) / LATE_MS.loop, count: 1 } };
+    for (const pool of now.queues) {
+      const before = last.queues.find(({ name }) => name === pool.name) ?? pool;
+      loads[pool.name] = (pool.busyMs - before.busyMs) / elapsedMs / pool.maxWorkers / FULL.workers;
+      lateness[pool.name] = { sum: (pool.lateMs - before.lateMs) / LATE_MS.jobs, count: pool.jobs - before.jobs };
+    }
+    headroom.add({ elapsedMs, calls: calls(), loads, lateness });
+    last = now;
+  }, LOOK_MS).unref();
+  return () => clearInterval(timer);
+}
