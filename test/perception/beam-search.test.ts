@@ -7,7 +7,7 @@ const GIVEN = [8, 8];
 
 const leaningOf = (bias = (_: number[]) => 0, tokens = []) => ({
   bias: bias(tokens),
-  key: tokens.filter((token) => token !== END).join(),
+  key: tokens.map((token) => (token === END ? "" : "abcdefghij"[token])).join(""),
   hope: 0,
   wanted: [7],
   after: (token) => leaningOf(bias, [...tokens, token]),
@@ -21,10 +21,20 @@ async function search(next: (tokens: number[]) => Record<number, number>, option
     for (const branch of branches) {
       expect(branch.parent?.next ?? branch.depth === 0).toBeTruthy();
       const chances = next(branch.tokens().slice(GIVEN.length));
-      branch.next = Float32Array.from({ length: 10 }, (_, token) => Math.log(chances[token] ?? 1e-4));
+      const row = Float32Array.from({ length: 10 }, (_, token) => Math.log(chances[token] ?? 1e-4));
+      branch.next = { logProbabilities: row, likeliest: [...row.keys()].sort((a, b) => row[b] - row[a]) };
     }
   };
-  const defaults = { width: 3, margin: 3, given: GIVEN, draft: [], voiced: false, maxTokens: 40, leaning: leaningOf() };
+  const defaults = {
+    width: 3,
+    margin: 3,
+    runnersUp: true,
+    given: GIVEN,
+    draft: [],
+    voiced: false,
+    maxTokens: 40,
+    leaning: leaningOf(),
+  };
   const all = await beamSearch(decode, { ...defaults, signal: new AbortController().signal, ...options });
   return { ...all[0], all, passes };
 }
@@ -37,9 +47,9 @@ const saying = (wanted: number[]) => (tokens: number[]) => ({
 test("no draft changes the result", async () => {
   const tokens = fc.array(fc.integer({ min: 3, max: 6 }), { maxLength: 15 });
   await fc.assert(
-    fc.asyncProperty(tokens, tokens, async (wanted, draft) => {
+    fc.asyncProperty(tokens, tokens, fc.boolean(), async (wanted, draft, runnersUp) => {
       const expected = { tokens: wanted, confidence: expect.closeTo(0.8) };
-      expect(await search(saying(wanted), { draft })).toMatchObject(expected);
+      expect(await search(saying(wanted), { draft, runnersUp })).toMatchObject(expected);
     }),
     { seed: 1 },
   );
@@ -49,6 +59,35 @@ test("a right draft takes one pass, and a draft is picked up again after a mista
   const wanted = [3, 4, 5, 6, 7, 8];
   expect((await search(saying(wanted), { draft: wanted })).passes).toBe(1);
   expect((await search(saying(wanted), { draft: [3, 5, 6, 7, 8] })).passes).toBe(3);
+});
+
+/** Says the tokens in order, whatever came before. At each of the `doubts` it gives token 9 a fair chance too. */
+const doubting = (wanted: number[], doubts: number[]) => (tokens: number[]) => ({
+  9: doubts.includes(tokens.length) ? 0.2 : 1e-4,
+  [wanted[tokens.length] ?? END]: 0.8,
+});
+
+test("doubts all along a right draft share one further pass", async () => {
+  const wanted = [3, 4, 5, 6, 7, 8, 3, 5, 7, 4, 6, 8];
+  const found = await search(doubting(wanted, [1, 5, 9]), { draft: wanted, runnersUp: false });
+  expect(found.tokens).toEqual(wanted);
+  expect(found.passes).toBeLessThanOrEqual(3);
+});
+
+test("a hypothesis that rejoins a better one is finished only if runners-up are wanted", async () => {
+  const wanted = [3, 4, 5, 6, 7];
+  const finished = async (runnersUp) =>
+    (await search(doubting(wanted, [0]), { runnersUp })).all.map(({ tokens }) => tokens);
+  expect(await finished(true)).toContainEqual([9, 4, 5, 6, 7]);
+  expect(await finished(false)).not.toContainEqual([9, 4, 5, 6, 7]);
+  expect((await finished(false))[0]).toEqual(wanted);
+});
+
+test("what stands between the items of a list is guessed", async () => {
+  const wanted = [3, 8, 4, 8, 5, 8, 6, 8, 7, 8, 3];
+  const found = await search(saying(wanted));
+  expect(found.tokens).toEqual(wanted);
+  expect(found.passes).toBeLessThanOrEqual(9);
 });
 
 test("a start that is likelier but leads nowhere is given up", async () => {

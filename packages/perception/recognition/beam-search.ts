@@ -1,12 +1,17 @@
+import { withGuesses } from "./guesses.ts";
 import { Branch, type Decode, END_TOKEN } from "./token-tree.ts";
 
-/** A wrong guess costs a fraction of a pass, so after the draft has been wrong once, less of it is tried at a time. */
-const MAX_LATER_GUESSES = 6;
 /** No bias makes up for a token that is this much less likely than the best. */
 const REACH = 14;
 /** How much further behind the best hypothesis with no figures in it may fall. */
 const SPARE_MARGIN = 4;
+/** Once the best has ended, another can pass it only by pooling with other ways of writing its words. */
+const LATE_MARGIN = 1;
+/** How much of a draft that has been wrong once is tried at a time. */
+const LATER_GUESSES = { best: 8, others: 3 };
 const MAX_HOPEFUL = 2;
+/** Two hypotheses that end in this many of the same tokens will go on alike. The better may be a little further on. */
+const REJOINED = { tokens: 2, ahead: 2 };
 
 /** What the conversation makes of a hypothesis so far. */
 export interface Leaning {
@@ -25,6 +30,8 @@ export interface Beam {
   width: number;
   /** A hypothesis is dropped when its score is this far below the best. */
   margin: number;
+  /** Those that can no longer win are finished too, for what they say of the winner. */
+  runnersUp: boolean;
 }
 
 export interface SearchOptions extends Beam {
@@ -54,43 +61,24 @@ interface Hypothesis {
   merged: number;
 }
 
+/** How far a search has come. Both lists are best first. */
+interface Front {
+  live: Hypothesis[];
+  ended: Hypothesis[];
+}
+
 const scoreOf = ({ logProbability, merged, leaning }: Hypothesis) => logProbability + merged + leaning.bias;
+const hopeOf = (hypothesis: Hypothesis) => scoreOf(hypothesis) + hypothesis.leaning.hope;
+const hasFigures = ({ leaning }: Hypothesis) => /\d/.test(leaning.key);
 const byScore = (a: Hypothesis, b: Hypothesis) => scoreOf(b) - scoreOf(a);
-
-/** The likeliest tokens from `from` on. */
-function likeliest(row: Float32Array, from: number, count: number): number[] {
-  const best: number[] = [];
-  let floor = -Infinity;
-  for (let token = from; token < row.length; token++) {
-    // A closure in this loop would be given a new scope for every token.
-    const score = row[token] ?? 0;
-    if (score <= floor) continue;
-    let place = best.length;
-    while (place > 0 && (row[best[place - 1] ?? 0] ?? 0) < score) place--;
-    best.splice(place, 0, token);
-    best.length = Math.min(best.length, count);
-    if (best.length === count) floor = row[best[count - 1] ?? 0] ?? floor;
-  }
-  return best;
-}
-
-/** The branch with what the draft says after it, looking near the same position since a word may have come or gone. */
-function withGuesses(branch: Branch, { given, draft, maxTokens }: SearchOptions): Branch[] {
-  const length = branch.depth - given.length;
-  const nearby = [0, 1, -1, 2, -2, 3, -3].map((shift) => length - 1 + shift);
-  const match = nearby.find((index) => draft[index] === branch.token) ?? draft.length;
-  const guesses = length === 0 ? draft : draft.slice(match + 1, match + 1 + MAX_LATER_GUESSES);
-  const chain = length === 0 ? branch.path() : [branch];
-  for (const token of guesses.slice(0, maxTokens - length)) chain.push((chain.at(-1) ?? branch).child(token));
-  return chain;
-}
 
 function* continuations(from: Hypothesis, { width, voiced }: SearchOptions): Iterable<Hypothesis> {
   const { branch, leaning } = from;
-  const row = branch.next ?? new Float32Array();
+  if (!branch.next) return;
+  const { logProbabilities: row, likeliest } = branch.next;
   // Left to itself, the model often ends at once on digits and on spelling.
   const first = voiced && leaning.key === "" ? END_TOKEN + 1 : END_TOKEN;
-  const likely = likeliest(row, first, width);
+  const likely = likeliest.filter((token) => token >= first).slice(0, width);
   const least = (row[likely[0] ?? 0] ?? 0) - REACH;
   for (const token of new Set([...likely, ...leaning.wanted.filter((each) => (row[each] ?? 0) > least)])) {
     const logProbability = row[token] ?? 0;
@@ -110,22 +98,62 @@ function merged(hypotheses: Hypothesis[]): Hypothesis[] {
   for (const hypothesis of hypotheses.sort(byScore)) {
     const best = byKey.get(hypothesis.leaning.key);
     if (best) best.merged += Math.log1p(Math.exp(scoreOf(hypothesis) - scoreOf(best)));
-    else byKey.set(hypothesis.leaning.key, hypothesis);
+    else byKey.set(hypothesis.leaning.key, { ...hypothesis });
   }
   return [...byKey.values()].sort(byScore);
 }
 
+/** Whether the hypothesis has come back to the words of a better one, and so will stay behind it. */
+function trails(hypothesis: Hypothesis, better: Hypothesis): boolean {
+  if (hopeOf(hypothesis) >= scoreOf(better) || hasFigures(better) !== hasFigures(hypothesis)) return false;
+  const ending = hypothesis.branch.last(REJOINED.tokens);
+  const others = better.branch.last(REJOINED.tokens + REJOINED.ahead);
+  return others.some((_, from) => ending.every((token, i) => token === others[from + i]));
+}
+
 /** Those that go on: the best few, and beside them some that are behind only for now. */
-function survivors(going: Hypothesis[], ended: Hypothesis | undefined, { width, margin }: Beam): Hypothesis[] {
-  const floor = Math.max(...[going[0], ended].map((top) => (top ? scoreOf(top) : -Infinity))) - margin;
+function survivors(going: Hypothesis[], ended: Hypothesis | undefined, beam: Beam): Hypothesis[] {
+  const { width, margin, runnersUp } = beam;
+  const [best] = [...going.slice(0, 1), ...(ended ? [ended] : [])].sort(byScore);
+  if (!best) return [];
+  const floor = scoreOf(best) - (best === ended && !runnersUp ? Math.min(margin, LATE_MARGIN) : margin);
   const leading = going.slice(0, width).filter((hypothesis) => scoreOf(hypothesis) >= floor);
   if (width === 1) return leading;
-  const hopeOf = (hypothesis: Hypothesis) => scoreOf(hypothesis) + hypothesis.leaning.hope;
   const hopeful = going.filter((hypothesis) => hypothesis.leaning.hope > 0 && hopeOf(hypothesis) >= floor);
   hopeful.sort((a, b) => hopeOf(b) - hopeOf(a));
   // Once it has begun a number in figures, the model will finish the format whatever was said: "1-800-439-5732".
-  const inWords = going.find((each) => !/\d/.test(each.leaning.key) && scoreOf(each) >= floor - SPARE_MARGIN);
-  return [...new Set([...leading, ...hopeful.slice(0, MAX_HOPEFUL), ...(inWords ? [inWords] : [])])];
+  const spare = scoreOf(best) - margin - SPARE_MARGIN;
+  const inWords = hasFigures(best) ? going.find((each) => !hasFigures(each) && scoreOf(each) >= spare) : undefined;
+  const kept = [...new Set([...leading, ...hopeful.slice(0, MAX_HOPEFUL), ...(inWords ? [inWords] : [])])];
+  return runnersUp ? kept : kept.filter((each) => !leading.some((better) => trails(each, better)));
+}
+
+/** One token further, for the hypotheses that the decoder has seen. */
+function advanced(front: Front, options: SearchOptions): Front {
+  const all = front.live.flatMap((hypothesis) => [...continuations(hypothesis, options)]);
+  const ended = merged([...front.ended, ...all.filter(({ branch }) => branch.token === END_TOKEN)]);
+  const going = merged(all.filter(({ branch }) => branch.token !== END_TOKEN));
+  return { ended, live: survivors(going, ended[0], options) };
+}
+
+function goesOn({ live }: Front, { given, maxTokens }: SearchOptions): boolean {
+  return live[0] !== undefined && live[0].branch.depth < given.length + maxTokens;
+}
+
+/**
+ * The branches for the next pass. While the best hypothesis follows a draft that has been checked, the search is tried
+ * ahead without the others, so that the doubts all along the draft share a pass.
+ */
+function foreseen(from: Front, options: SearchOptions): Branch[] {
+  const branches: Branch[] = [];
+  for (let front = from; goesOn(front, options); front = advanced(front, options)) {
+    for (const [rank, { branch }] of front.live.entries()) {
+      const reach = LATER_GUESSES[rank === 0 ? "best" : "others"];
+      branches.push(...(branch.next ? [branch] : withGuesses(branch, options, reach)));
+    }
+    if (!front.live[0]?.branch.next) break;
+  }
+  return [...new Set(branches)];
 }
 
 /** Cuts a phrase that repeats up to the end back to its first occurrence. */
@@ -149,19 +177,11 @@ function decodedOf(hypothesis: Hypothesis, given: readonly number[]): Decoded {
 
 /** The likeliest transcripts, best first. The beam is only as wide as the doubt is, so clear speech costs one path. */
 export async function beamSearch(decode: Decode, options: SearchOptions): Promise<Decoded[]> {
-  const { given, maxTokens } = options;
-  const start = given.reduce((branch, token) => branch.child(token), new Branch());
-  let live: Hypothesis[] = [{ branch: start, leaning: options.leaning, logProbability: 0, merged: 0 }];
-  let ended: Hypothesis[] = [];
-  while (live[0] && live[0].branch.depth < given.length + maxTokens) {
+  const start = options.given.reduce((branch, token) => branch.child(token), new Branch());
+  let front: Front = { live: [{ branch: start, leaning: options.leaning, logProbability: 0, merged: 0 }], ended: [] };
+  for (; goesOn(front, options); front = advanced(front, options)) {
     options.signal.throwIfAborted();
-    const branches = live.flatMap(({ branch }) => (branch.next ? branch : withGuesses(branch, options)));
-    if (branches.some(({ next }) => !next)) await decode(branches);
-
-    const all = live.flatMap((hypothesis) => [...continuations(hypothesis, options)]);
-    ended = merged([...ended, ...all.filter(({ branch }) => branch.token === END_TOKEN)]);
-    const going = merged(all.filter(({ branch }) => branch.token !== END_TOKEN));
-    live = survivors(going, ended[0], options);
+    if (front.live.some(({ branch }) => !branch.next)) await decode(foreseen(front, options));
   }
-  return [...ended, ...live].sort(byScore).map((hypothesis) => decodedOf(hypothesis, given));
+  return [...front.ended, ...front.live].sort(byScore).map((hypothesis) => decodedOf(hypothesis, options.given));
 }

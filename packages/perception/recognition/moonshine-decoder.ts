@@ -1,6 +1,10 @@
-import { type OnnxModel, transposed, type WeightBytes } from "#inference";
-import { HEAD_WIDTH, HEADS, LAYERS, TransformerBuilder } from "./moonshine-graphs.ts";
+import { ELEMENT, type OnnxModel, transposed, type WeightBytes } from "#inference";
+import { HEAD_WIDTH, HEADS, LAYERS, TransformerBuilder, WIDTH } from "./moonshine-graphs.ts";
+import { readVocabulary } from "./moonshine-text.ts";
 import { ExportedWeights } from "./moonshine-weights.ts";
+
+/** Enough for the widest beam, even where the end is ruled out. */
+const LIKELIEST = 5;
 
 /** From `frames` to each decoder layer's `audioKeys` and `audioValues`, which hold for a whole decode. */
 export async function buildAudioMemory(path: string, bytes: WeightBytes): Promise<OnnxModel> {
@@ -17,30 +21,35 @@ export async function buildAudioMemory(path: string, bytes: WeightBytes): Promis
 }
 
 /**
- * From `tokens` and their `positions` [1, count] to `logProbabilities` [1, count, vocabulary]. `mask` [1, 1, count,
- * past and count] is added to the scores of attention, and so says which tokens each one follows.
- * Each layer's `keys` and `values` [1, heads, positions, head width] come back as `pastKeys` and `pastValues`.
+ * From `tokens` and their `positions` [1, count] to `logProbabilities` [1, count, vocabulary] and the `likeliest` few
+ * tokens of each. `mask` [1, 1, count, past and count] is added to the scores of attention, and so says which tokens
+ * each one follows. `added` [caches, count, width] holds the tokens' keys and values, layer by layer, which later
+ * passes take as rows of `past0`, `past1` and so on [1, past, width].
  */
-export async function buildDecoder(path: string, bytes: WeightBytes): Promise<OnnxModel> {
+export async function buildDecoder(path: string, bytes: WeightBytes, tokenizerPath: string): Promise<OnnxModel> {
   const g = new TransformerBuilder(await ExportedWeights.read(path), bytes);
   const positions = g.input("positions", "int64");
   const mask = g.input("mask");
-  const embedding = g.weights.bytes("/model/decoder/embed_tokens/Gather");
+  const published = g.weights.bytes("/model/decoder/embed_tokens/Gather");
+  const rows = (await readVocabulary(tokenizerPath)).map(({ row }) =>
+    published.bytes.subarray(row * WIDTH, (row + 1) * WIDTH),
+  );
+  const embedding = { ...published, bytes: Buffer.concat(rows), dims: [rows.length, WIDTH] };
   let x = g.op("DequantizeLinear", [
     g.op("Gather", [g.constant(embedding.bytes, embedding.dims), g.input("tokens", "int64")]),
     g.constant(embedding.scales, []),
     g.constant(Uint8Array.of(embedding.zero), []),
   ]);
 
+  const added: string[] = [];
+  const afterPast = (fresh: string) => g.op("Concat", [g.input(`past${added.push(fresh) - 1}`), fresh], { axis: 1 });
   for (const index of LAYERS) {
     const layer = `/model/decoder/layers.${index}`;
+    const [queries = "", ...keysAndValues] = g.selfAttentionInputs(x, layer, positions);
     // The two inputs left out are a bias and a padding mask.
-    const past = ["", "", mask, g.input(`pastKeys${index}`), g.input(`pastValues${index}`)];
-    const inputs = [...g.selfAttentionInputs(x, layer, positions), ...past];
-    const own = g.opWithOutputs("contrib.MultiHeadAttention", inputs, { num_heads: HEADS }, 3);
-    g.output(`keys${index}`, own(1));
-    g.output(`values${index}`, own(2));
-    x = g.op("Add", [x, g.linear(own(0), `${layer}/self_attn/dense`)]);
+    const inputs = [queries, ...keysAndValues.map(afterPast), "", "", mask];
+    const own = g.op("contrib.MultiHeadAttention", inputs, { num_heads: HEADS });
+    x = g.op("Add", [x, g.linear(own, `${layer}/self_attn/dense`)]);
 
     const query = g.linear(g.normalise(x, `${layer}/post_attention_layernorm`), `${layer}/encoder_attn/q_proj`);
     const audio = [g.input(`audioKeys${index}`), g.input(`audioValues${index}`)];
@@ -54,5 +63,8 @@ export async function buildDecoder(path: string, bytes: WeightBytes): Promise<On
   }
   const logits = g.multiply(g.normalise(x, "/model/decoder/norm"), transposed(embedding));
   g.output("logProbabilities", g.op("LogSoftmax", [logits]));
+  const likeliest = g.opWithOutputs("TopK", [logits, g.indices(LIKELIEST)], {}, 2)(1);
+  g.output("likeliest", g.op("Cast", [likeliest], { to: ELEMENT.float32 }));
+  g.output("added", g.op("Concat", added, { axis: 0 }));
   return g.finish();
 }

@@ -8,7 +8,7 @@ import { buildEncoder } from "./moonshine-encoder.ts";
 import { inBlocks, SAMPLES_PER_FRAME } from "./moonshine-front.ts";
 import { loadTokens } from "./moonshine-text.ts";
 import { type DecoderOutput, treeDecoder } from "./moonshine-tree.ts";
-import { loadPrimers, primed } from "./primer.ts";
+import { asContinuing, loadPrimers, primed } from "./primer.ts";
 import { steererOf } from "./steering.ts";
 
 /** More than fast speech needs, even when it is digits with a token each and one between them. */
@@ -18,9 +18,9 @@ const MAX_CANDIDATES = 8;
 
 /** A partial is soon replaced. A value is worth a wider search, whose runners-up also say how sure it is. */
 const BEAMS: Record<"partial" | "speech" | "value", Beam> = {
-  partial: { width: 1, margin: 0 },
-  speech: { width: 3, margin: 3 },
-  value: { width: 4, margin: 5 },
+  partial: { width: 1, margin: 0, runnersUp: false },
+  speech: { width: 3, margin: 3, runnersUp: false },
+  value: { width: 4, margin: 5, runnersUp: true },
 };
 
 /** At the line's rate. */
@@ -50,7 +50,8 @@ export async function load(files: ModelFiles<"moonshine-base">) {
   );
   const memory = await openDerived(derivation("memory", files.decoder, buildAudioMemory), HEAVY_THREADS);
   // A decoder step waits on memory, not on arithmetic, and a second thread only slows it.
-  const decoder = await openDerived<DecoderOutput>(derivation("decoder", files.decoder, buildDecoder), 1);
+  const forTokens = (path: string) => buildDecoder(path, bytes, files.tokenizer.path);
+  const decoder = await openDerived<DecoderOutput>(derivation("decoder", files.decoder, forTokens), 1);
   const [tokens, primerFor] = await Promise.all([loadTokens(files.tokenizer.path), loadPrimers()]);
   const steer = steererOf(tokens.pieces);
   const countPieces = (word: string) => tokens.encode(word.charAt(0) + word.slice(1).toLowerCase()).length;
@@ -63,13 +64,14 @@ export async function load(files: ModelFiles<"moonshine-base">) {
 
   async function transcribe(job: Recognising, signal: AbortSignal): Promise<Transcript> {
     const { samples, context, voiced, speechMs, partial } = job;
+    const primer = primerFor(context.expected);
     const { frames, summary } = await encode(job);
     signal.throwIfAborted();
     const found = await beamSearch(treeDecoder(decoder, await memory.run({ frames })), {
       ...BEAMS[partial ? "partial" : isValueKind(context.expected.kind) ? "value" : "speech"],
       leaning: steer(context, speechMs),
-      given: tokens.encode(primerFor(context.expected).text),
-      draft: tokens.encode(job.draft),
+      given: tokens.encode(primer.text),
+      draft: tokens.encode(asContinuing(primer, job.draft)),
       voiced,
       maxTokens: Math.ceil(SPARE_TOKENS + (MAX_TOKENS_PER_SECOND * samples.length) / LINE_RATE_HZ),
       signal,

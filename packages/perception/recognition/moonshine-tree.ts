@@ -1,23 +1,51 @@
 import { type Floats, longs, type Session } from "#inference";
-import { HEAD_WIDTH, HEADS, LAYERS } from "./moonshine-graphs.ts";
+import { LAYERS, WIDTH } from "./moonshine-graphs.ts";
 import type { Branch, Decode } from "./token-tree.ts";
 
-export type DecoderOutput = "logProbabilities" | `${"keys" | "values"}${(typeof LAYERS)[number]}`;
+export type DecoderOutput = "logProbabilities" | "likeliest" | "added";
 
-const NO_POSITIONS: Floats = { data: new Float32Array(), dims: [1, HEADS, 0, HEAD_WIDTH] };
 const UNSEEN = -1e9;
-/** Each pass copies the cache, so abandoned branches are cleared out once there are this many. */
+/** Each pass reads the whole cache, so abandoned branches are cleared out once there are this many. */
 const MAX_ABANDONED = 48;
+/** The cache of a short phrase never has to grow. */
+const FIRST_ROWS = 32;
 
-function withPositions({ data, dims }: Floats, positions: readonly number[]): Floats {
-  const kept = new Float32Array(HEADS * positions.length * HEAD_WIDTH);
-  for (let head = 0; head < HEADS; head++) {
-    for (const [index, position] of positions.entries()) {
-      const from = (head * (dims[2] ?? 0) + position) * HEAD_WIDTH;
-      kept.set(data.subarray(from, from + HEAD_WIDTH), (head * positions.length + index) * HEAD_WIDTH);
-    }
+/** The part of an output that belongs to the `index`th of `count`. */
+function share({ data }: Floats, index: number, count: number): Float32Array {
+  return data.subarray((index * data.length) / count, ((index + 1) * data.length) / count);
+}
+
+/** The keys and values of the branches that the decoder has seen, one row for each. */
+class Cache {
+  branches: Branch[] = [];
+  #tables = Array.from({ length: 2 * LAYERS.length }, () => new Float32Array(FIRST_ROWS * WIDTH));
+
+  inputs(): Record<string, Floats> {
+    const rows = this.branches.length;
+    const past = (table: Float32Array) => ({ data: table.subarray(0, rows * WIDTH), dims: [1, rows, WIDTH] });
+    return Object.fromEntries(this.#tables.map((table, index) => [`past${index}`, past(table)]));
   }
-  return { data: kept, dims: [1, HEADS, positions.length, HEAD_WIDTH] };
+
+  add(branches: Branch[], added: Floats): void {
+    const from = this.branches.length * WIDTH;
+    const to = this.branches.push(...branches) * WIDTH;
+    this.#tables = this.#tables.map((table, index, { length }) => {
+      const roomy = to <= table.length ? table : new Float32Array(2 * to);
+      if (roomy !== table) roomy.set(table);
+      roomy.set(share(added, index, length), from);
+      return roomy;
+    });
+  }
+
+  keepOnly(alive: ReadonlySet<Branch>): void {
+    const rows = this.branches.flatMap((branch, row) => (alive.has(branch) ? row : []));
+    if (this.branches.length - rows.length <= MAX_ABANDONED) return;
+    for (const table of this.#tables) {
+      for (const [to, from] of rows.entries()) table.copyWithin(to * WIDTH, from * WIDTH, (from + 1) * WIDTH);
+    }
+    for (const branch of this.branches) if (!alive.has(branch)) branch.next = undefined;
+    this.branches = this.branches.filter(({ next }) => next);
+  }
 }
 
 /**
@@ -25,36 +53,29 @@ function withPositions({ data, dims }: Floats, positions: readonly number[]): Fl
  * time on reading the weights, so several hypotheses and guesses cost little more than one.
  */
 export function treeDecoder(decoder: Session<DecoderOutput>, audioMemory: Record<string, Floats>): Decode {
-  let cached: Branch[] = [];
-  let previous: Record<DecoderOutput, Floats> | undefined;
+  const cache = new Cache();
   return async (wanted) => {
-    const alive = new Set(wanted.flatMap((branch) => branch.path()));
-    const needed = cached.flatMap((branch, index) => (alive.has(branch) ? index : []));
-    const clears = cached.length - needed.length > MAX_ABANDONED;
-    const kept = (cache = NO_POSITIONS) => (clears ? withPositions(cache, needed) : cache);
-    if (clears) {
-      for (const branch of cached) if (!alive.has(branch)) branch.next = undefined;
-      cached = cached.filter(({ next }) => next);
-    }
+    cache.keepOnly(new Set(wanted.flatMap((branch) => branch.path())));
     const branches = wanted.filter(({ next }) => !next);
-    const paths = branches.map((branch) => new Set(branch.path()));
-    cached.push(...branches);
-
-    const past = LAYERS.flatMap((layer) => [
-      [`pastKeys${layer}`, kept(previous?.[`keys${layer}`])],
-      [`pastValues${layer}`, kept(previous?.[`values${layer}`])],
-    ]);
-    const mask = paths.flatMap((path) => cached.map((branch) => (path.has(branch) ? 0 : UNSEEN)));
+    const columns = new Map([...cache.branches, ...branches].map((branch, column) => [branch, column]));
+    const mask = new Float32Array(branches.length * columns.size).fill(UNSEEN);
+    for (const [row, branch] of branches.entries()) {
+      for (const ancestor of branch.path()) mask[row * columns.size + (columns.get(ancestor) ?? 0)] = 0;
+    }
     const row = (read: (branch: Branch) => number) => longs(branches.map(read), [1, branches.length]);
-    previous = await decoder.run({
+    const { logProbabilities, likeliest, added } = await decoder.run({
       ...audioMemory,
-      ...Object.fromEntries(past),
+      ...cache.inputs(),
       tokens: row(({ token }) => token),
       positions: row(({ depth }) => depth),
-      mask: { data: Float32Array.from(mask), dims: [1, 1, branches.length, cached.length] },
+      mask: { data: mask, dims: [1, 1, branches.length, columns.size] },
     });
-    const { data } = previous.logProbabilities;
-    const size = data.length / branches.length;
-    for (const [index, branch] of branches.entries()) branch.next = data.subarray(index * size, (index + 1) * size);
+    cache.add(branches, added);
+    for (const [index, branch] of branches.entries()) {
+      branch.next = {
+        logProbabilities: share(logProbabilities, index, branches.length),
+        likeliest: [...share(likeliest, index, branches.length)],
+      };
+    }
   };
 }

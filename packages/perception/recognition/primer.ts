@@ -29,8 +29,9 @@ export async function loadPrimers(): Promise<(expected: Expectation) => Primer> 
 function loudness(samples: Float32Array): number {
   let [second, fourth] = [1e-12, 0];
   for (const sample of samples) {
-    second += sample ** 2;
-    fourth += sample ** 4;
+    const power = sample * sample;
+    second += power;
+    fourth += power * power;
   }
   return Math.sqrt(fourth / second);
 }
@@ -39,4 +40,9 @@ function loudness(samples: Float32Array): number {
 export function primed(clip: Float32Array, { samples }: Primer): Float32Array {
   const gain = loudness(clip) / loudness(samples);
   return concat([samples.map((sample) => sample * gain), clip]);
+}
+
+/** A transcript as the model would write it after the primer, which may stop in the middle of a sentence. */
+export function asContinuing({ text }: Primer, transcript: string): string {
+  return text.endsWith(".") ? transcript : transcript.replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase());
 }

@@ -1,11 +1,19 @@
 export const START_TOKEN = 1;
 export const END_TOKEN = 2;
 
+/** What may follow a branch. */
+interface Outlook {
+  /** For each token. */
+  logProbabilities: Float32Array;
+  /** A few tokens, best first. */
+  likeliest: number[];
+}
+
 /** A sequence of tokens, named by its last one. */
 export class Branch {
   readonly depth: number;
-  /** The log probability of each token that could follow. It is there once the decoder has seen this branch. */
-  next: Float32Array | undefined;
+  /** It is there once the decoder has seen this branch. */
+  next: Outlook | undefined;
   readonly #children = new Map<number, Branch>();
 
   constructor(
@@ -26,6 +34,11 @@ export class Branch {
     const path: Branch[] = [];
     for (let branch: Branch | undefined = this; branch; branch = branch.parent) path.push(branch);
     return path.reverse();
+  }
+
+  /** Up to `count` tokens, the latest first. */
+  last(count: number): number[] {
+    return count > 0 ? [this.token, ...(this.parent?.last(count - 1) ?? [])] : [];
   }
 
   tokens(): number[] {
