@@ -17,6 +17,8 @@ export class WorkerProcess {
   constructor(name: string) {
     this.#child = fork(createRequire(import.meta.url).resolve("#built/inference/worker"), [name], {
       execArgv: [],
+      // A model's weights are read end to end for each token, which is a quarter quicker from huge pages. Only glibc reads this.
+      env: { GLIBC_TUNABLES: "glibc.malloc.hugetlb=1", ...process.env },
       serialization: "advanced",
       stdio: ["ignore", "ignore", "inherit", "ipc"],
       // Ctrl-C goes to the terminal's whole process group, and could arrive before the worker is able to ignore it.

@@ -1,4 +1,5 @@
 import type { ChatCompletionMessageParam } from "openai/resources";
+import { z } from "zod";
 import type { ChatMessage, ChatModel, Json } from "#core";
 import { openAiClient } from "./openai-client.ts";
 
@@ -10,6 +11,30 @@ export interface ChatEndpoint {
   /** Merged into every request, for settings that one server or model needs. */
   extraBody?: Record<string, Json>;
 }
+
+const count = z.number().catch(0);
+const words = z.string().nullish();
+/** Some servers send content as a list of parts. */
+const parts = z.array(z.object({ text: words })).transform((all) => all.map(({ text }) => text ?? "").join(""));
+const toolCall = z.object({ index: count, id: words, function: z.object({ name: words, arguments: words }).nullish() });
+const deltaSchema = z.object({
+  content: words.or(parts),
+  refusal: words,
+  // llama.cpp and DeepSeek use the first name; vLLM, Ollama and Groq the second.
+  reasoning_content: words.catch(undefined),
+  reasoning: words.catch(undefined),
+  tool_calls: z.array(toolCall).nullish(),
+});
+const chunkSchema = z.object({
+  usage: z
+    .object({
+      prompt_tokens: count,
+      completion_tokens: count,
+      prompt_tokens_details: z.object({ cached_tokens: count }).nullish(),
+    })
+    .nullish(),
+  choices: z.array(z.object({ finish_reason: words, delta: deltaSchema.nullish() })).nullish(),
+});
 
 export function wireMessage(message: ChatMessage): ChatCompletionMessageParam {
   if (message.role === "tool") return { role: "tool", tool_call_id: message.id, content: message.text };
@@ -51,9 +76,11 @@ export function openAiChat(endpoint: ChatEndpoint): ChatModel {
         { signal },
       );
 
-      const calls: { index: number; id?: string; name: string; written: string }[] = [];
+      const calls: { index: number; id?: string | null; name: string; written: string }[] = [];
       let finishReason: string | undefined;
-      for await (const chunk of chunks) {
+      for await (const given of chunks) {
+        const { data: chunk } = chunkSchema.safeParse(given);
+        if (!chunk) throw new Error("The model sent a message that is not in the Chat Completions protocol.");
         if (chunk.usage) {
           const { prompt_tokens: inputTokens, completion_tokens: outputTokens, prompt_tokens_details } = chunk.usage;
           yield { type: "usage", inputTokens, outputTokens, cachedTokens: prompt_tokens_details?.cached_tokens ?? 0 };
@@ -61,7 +88,8 @@ export function openAiChat(endpoint: ChatEndpoint): ChatModel {
         const [choice] = chunk.choices ?? [];
         if (!choice) continue;
         finishReason = choice.finish_reason ?? finishReason;
-        const delta = choice.delta ?? {};
+        const { delta } = choice;
+        if (!delta) continue;
         for (const { index, id, function: part } of delta.tool_calls ?? []) {
           // Some servers give every call the same index, and only its id tells a new one.
           let call = calls.findLast((known) => known.index === index && (!id || known.id === id));
@@ -73,9 +101,8 @@ export function openAiChat(endpoint: ChatEndpoint): ChatModel {
           call.written += part?.arguments ?? "";
         }
         const text = delta.content || delta.refusal;
-        // llama.cpp and DeepSeek use the first name; vLLM, Ollama and Groq the second.
-        const reasoning: unknown = Reflect.get(delta, "reasoning_content") ?? Reflect.get(delta, "reasoning");
-        if (reasoning && typeof reasoning === "string") yield { type: "reasoning", text: reasoning };
+        const reasoning = delta.reasoning_content ?? delta.reasoning;
+        if (reasoning) yield { type: "reasoning", text: reasoning };
         if (text) yield { type: "text", text };
         if (delta.tool_calls?.length) yield { type: "progress" };
       }
