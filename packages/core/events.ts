@@ -103,7 +103,7 @@ export type KeyTone = { type: "key_tone"; key: string };
  */
 export type Perceived =
   | { type: "speak_start" }
-  /** With `waitMs`, the voice has just stopped, which may be too brief to be a pause. */
+  /** One with `waitMs` comes at a lull, which may be too brief to be a pause. If it is, one with a long wait follows. */
   | { type: "partial"; text: string; doubtful?: boolean; waitMs?: number; confidence?: number }
   /** `waitMs` is how much longer the pause must last to end the turn. */
   | { type: "speak_pause"; text: string; waitMs: number; confidence?: number; doubtful?: boolean }

@@ -1,5 +1,5 @@
 import { type Agent, isReadOnly, modelSchema } from "#agent";
-import type { CallEvent, CallParts } from "#core";
+import type { CallEvent, CallParts, CallRules } from "#core";
 import { isEnglish, languageName } from "#language";
 import { errandThinker, type ModelBrief, modelThinker, Pace, procedureThinker } from "#thinker";
 import type { HostParts } from "./host.ts";
@@ -10,7 +10,7 @@ import type { NamedEndpoint } from "./language-model.ts";
 import type { Toolkit } from "./toolkit.ts";
 
 /** What one call thinks with. */
-export interface Mind extends Pick<CallParts, "thinkers"> {
+export interface Mind extends Pick<CallParts, "thinkers">, Pick<CallRules, "isModelPlain"> {
   toolkit: Toolkit;
   /** To be told of each event of the call. */
   observe?(event: CallEvent): void;
@@ -66,6 +66,7 @@ export async function thinkersOf(
     return {
       thinkers: { ...shared, model: wrapModel(lookahead?.informing(model) ?? model) },
       toolkit: own,
+      isModelPlain: pace.isPlain,
       observe: (event) => lookahead?.observe(event),
     };
   };

@@ -54,6 +54,23 @@ test("a reply that began in a lull is never heard if the caller goes on", async 
   expect(call.events("commit")).toHaveLength(1);
 });
 
+test("a request that was made in a lull is called off as soon as the voice goes on", async () => {
+  const call = await answeredCall({ crowd: crowdOf(0), model: modelOf(300, 10), isModelPlain: true });
+  await call.say(QUESTION);
+  await call.wait(140);
+  expect(call.requests.map(({ signal }) => signal.aborted)).toEqual([false]);
+  await call.say("now");
+  expect(call.requests.map(({ signal }) => signal.aborted)).toEqual([true]);
+});
+
+test.each([
+  [false, 2],
+  [true, 1],
+])("when it is %s that the model is known not to think, a long turn takes %i requests", async (isModelPlain, count) => {
+  const call = await afterTurns({ isModelPlain }, [`after all of this waiting about ${QUESTION}`]);
+  expect(call.requests).toHaveLength(count);
+});
+
 test("with many calls the same words take fewer recognitions, and a call that ends leaves the crowd", async () => {
   const words = `${"one more thing about this ".repeat(3)}${QUESTION}`;
   const crowd = crowdOf(4);

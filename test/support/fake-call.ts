@@ -104,6 +104,7 @@ export function fakeCall(options = {}) {
     greeting,
     notice,
     firstThinker: "model",
+    isModelPlain: options.isModelPlain,
     policyOf: ({ name }) => ({ readOnly: false, ...tools[name] }),
     hasFallback,
     destinations: new Map(Object.entries(options.destinations ?? {})),

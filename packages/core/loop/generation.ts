@@ -82,6 +82,7 @@ export function onProposal(
     case "thought":
       generation.thoughtTokens += tokensIn(proposal.text);
       step.state.wastedStarts = 0;
+      step.state.hasThought = true;
       break;
     case "wait":
       generation.answers = true;

@@ -23,8 +23,12 @@ function isStillUseful({ phase, spoke }: Generation): boolean {
   return !spoke && (phase === "thinking" || phase === "between");
 }
 
-function mayThink({ state, rules }: Step): boolean {
-  return (state.driver ?? rules.firstThinker) === "model" && state.wastedStarts < MAX_WASTED_STARTS;
+function modelThinks({ state, rules }: Step): boolean {
+  return (state.hasThought || !rules.isModelPlain) && state.wastedStarts < MAX_WASTED_STARTS;
+}
+
+function mayThink(step: Step): boolean {
+  return (step.state.driver ?? step.rules.firstThinker) === "model" && modelThinks(step);
 }
 
 /** How long after a pause is reported its reply starts, if the turn would end `waitMs` after that. */
@@ -36,8 +40,9 @@ function isPauseRipe(step: Step): boolean {
   const { floor, pause } = step.state.caller;
   if (!pause) return false;
   const startsInMs = replyStartsInMs(pause.waitMs, mayThink(step));
-  // Speech may go on with no word of it until it has been a pause.
-  return floor === "paused" ? step.due(pause.atMs + startsInMs) : startsInMs === 0;
+  if (floor === "paused") return step.due(pause.atMs + startsInMs);
+  // A lull is not worth breaking off a thought for.
+  return startsInMs === 0 && !(step.state.generation?.thinker === "model" && modelThinks(step));
 }
 
 function shouldThinkAhead(step: Step, wordCount: number): boolean {
@@ -60,7 +65,9 @@ export function followCaller(step: Step): void {
 
   const early = state.generation?.committed === false ? state.generation : undefined;
   const isStale = early && !isSame(early.said, said) && (wanted || !isStillUseful(early));
-  if (isStale || (early && turnIsOver && !wanted)) dropReply(step);
+  // Once the caller goes on, a model that does not think has nothing left to give, and its tokens cost money.
+  const isSpent = early && !wanted && (turnIsOver || (early.thinker === "model" && !modelThinks(step)));
+  if (isStale || isSpent) dropReply(step);
 
   // A reply must know how much of the last one was heard.
   if (!state.generation && !state.speech.some(({ cut }) => cut)) {

@@ -71,6 +71,8 @@ export interface CallRules {
   notice?: string;
   /** Gets each turn first. */
   firstThinker: ThinkerName;
+  /** The model has lately answered with no thought, so it would gain nothing from starting while the caller speaks. */
+  isModelPlain?: boolean;
   policyOf(request: ToolRequest): ToolPolicy;
   hasFallback: boolean;
   /** All that the call can be put through to, by name. */

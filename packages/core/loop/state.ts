@@ -164,6 +164,7 @@ export interface CallState {
   driver?: ThinkerName;
   /** Generations superseded since a thought was last seen. Starting early is wasted on a model that never thinks. */
   wastedStarts: number;
+  hasThought?: boolean;
   silence: {
     sinceMs?: number;
     /** When anybody was last heard. */

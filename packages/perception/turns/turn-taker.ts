@@ -156,6 +156,9 @@ export class TurnTaker {
   #onSpeech(window: Float32Array): void {
     const turn = this.#turn ?? this.#open(false);
     turn.intonation.hear(window);
+    // It was only a lull, and there has been no pause to take back.
+    if (turn.glancedAtMs && turn.told === "speaking")
+      this.emit({ type: "partial", ...turn.words, waitMs: this.limits.maxWaitMs });
     turn.paused = false;
     turn.askedAtMs = undefined;
     turn.glancedAtMs = undefined;

@@ -10,6 +10,7 @@ export class Output {
   /** Everything that the model wrote. */
   written = "";
   spoke = false;
+  thoughtTokens = 0;
   /** Thought in our own tags since the last words. A provider's reasoning cannot be resumed, so it does not count. */
   silentThought = "";
   readonly #parser: OutputParser;
@@ -81,6 +82,7 @@ export class Output {
   #release(done: boolean): Proposal {
     const text = this.#thought;
     this.#thought = "";
+    this.thoughtTokens += tokensIn(text);
     return { type: "thought", text, done };
   }
 

@@ -14,6 +14,7 @@ function remember(recent: number[], value: number): void {
 export class Pace {
   readonly #firstWordsMs: number[] = [];
   readonly #tokensPerSecond: number[] = [];
+  readonly #thoughtTokens: number[] = [];
 
   constructor(private readonly clock: Pick<Clock, "nowMs">) {}
 
@@ -25,6 +26,11 @@ export class Pace {
   /** Whether it nearly always writes much faster than a voice speaks. */
   get isFluent(): boolean {
     return (percentile(this.#tokensPerSecond, 0.25) ?? 0) >= FLUENT_TOKENS_PER_SECOND;
+  }
+
+  /** Whether it has answered, and none of its latest answers had any thought. */
+  get isPlain(): boolean {
+    return this.#thoughtTokens.length > 0 && Math.max(...this.#thoughtTokens) === 0;
   }
 
   /** Times one request, from now. */
@@ -39,7 +45,8 @@ export class Pace {
         if (spoke && !hasSpoken) remember(this.#firstWordsMs, Math.round(this.clock.nowMs() - askedMs));
         hasSpoken = spoke;
       },
-      finished: (tokens: number) => {
+      finished: (tokens: number, thoughtTokens: number) => {
+        remember(this.#thoughtTokens, thoughtTokens);
         const writingMs = this.clock.nowMs() - (begunMs ?? Infinity);
         if (tokens >= MIN_TOKENS && writingMs > 0) remember(this.#tokensPerSecond, (1000 * tokens) / writingMs);
       },

@@ -114,7 +114,7 @@ async function* converse(
     }
     yield* output.end();
     timing?.wrote(output.spoke);
-    timing?.finished(tokensIn(output.written));
+    timing?.finished(tokensIn(output.written), output.thoughtTokens);
     yield* proposalsFor(calls, output.spoke, brief, view);
   } finally {
     yield usage(reported);
