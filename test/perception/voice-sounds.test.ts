@@ -153,6 +153,12 @@ describe("with a scripted recogniser", () => {
     expect(encoded).toBe(0);
   });
 
+  test("an emotion comes with words that are current, before they are settled", async () => {
+    const phrase = { text: "That is great.", summary: summaryOf("speech", "happy"), settled: false };
+    expect((await call([{ ...phrase, current: true }])).events).toContainEqual({ type: "emotion", label: "happy" });
+    expect((await call([phrase])).events).not.toContainEqual({ type: "emotion", label: "happy" });
+  });
+
   test("a fit of coughing gets one token, and a later cough another", async () => {
     const cough = { text: "", summary: summaryOf("cough") };
     const { events } = await call([{ ...cough, pauseSeconds: 0.6 }, cough, cough], cough.summary);

@@ -71,7 +71,7 @@ export class VoiceSounds {
 
   /** Returns the result without made-up words. The tokens that belong with its words are emitted first. */
   #screen(result: Recognized): Recognized {
-    const { summary, text, settled } = result;
+    const { summary, text, settled, current } = result;
     if (text) this.#getsSummaries = summary !== undefined;
     if (!summary) return result;
     const verdict = verdictOf(vocalHeads, summary);
@@ -80,8 +80,8 @@ export class VoiceSounds {
       if (settled) this.#episode.opening = verdict.sound;
       return { ...result, text: this.#turn.words, valueConfidence: undefined };
     }
-    if (!settled) return result;
-    this.#turn.words = text;
+    if (!settled && !current) return result;
+    if (settled) this.#turn.words = text;
     if (verdict.speech < PLAINLY_SPEECH.probability) return result;
     if (this.#episode.opening) this.#report(this.#episode.opening);
     this.#episode = {};
