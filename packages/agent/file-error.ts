@@ -1,9 +1,13 @@
+export const MAX_PROBLEMS = 100;
+
 /** Mistakes in files that a user wrote, one a line, each as `file:line: what is wrong and what to do`. */
 export class FileError extends Error {
   override name = "FileError";
 
   constructor(readonly problems: readonly string[]) {
-    super(problems.join("\n"));
+    super(
+      [...problems.slice(0, MAX_PROBLEMS), ...(problems.length > MAX_PROBLEMS ? ["There are more."] : [])].join("\n"),
+    );
   }
 }
 

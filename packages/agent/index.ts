@@ -6,7 +6,7 @@ export { type Agent, entriesOf, readAgent, type Skill } from "./folder.ts";
 export { readDocument } from "./knowledge/document.ts";
 export { filesOn, isStocked, type Shelf, type ShelfFile } from "./knowledge/shelves.ts";
 export { phoneNumber, readNumber } from "./phone-number.ts";
-export { check, type Problem } from "./schema-problems.ts";
+export { check, isTooDeep, type Problem, TOO_DEEP } from "./schema-problems.ts";
 export { type EndpointSettings, modelSchema } from "./settings-schema.ts";
 export { readBytes, readText } from "./text-file.ts";
 export * from "./tool.ts";

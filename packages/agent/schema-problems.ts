@@ -17,6 +17,17 @@ const KINDS: Record<string, string> = {
   function: "a function",
 };
 
+const UNITS: Record<string, string> = { string: "characters", array: "items" };
+
+const MAX_DEPTH = 64;
+export const TOO_DEEP = `is nested more than ${MAX_DEPTH} levels deep`;
+
+/** Whatever reads such data would run out of stack. Data that holds itself is too deep as well. */
+export function isTooDeep(data: unknown, depth = 0): boolean {
+  if (typeof data !== "object" || data === null) return false;
+  return depth === MAX_DEPTH || Object.values(data).some((inner) => isTooDeep(inner, depth + 1));
+}
+
 function nameOf(path: readonly PropertyKey[]): string {
   const key = path.findLast((part) => typeof part === "string");
   if (key === undefined) return "this";
@@ -47,15 +58,20 @@ function describe(issue: z.core.$ZodIssue, data: unknown, parent: PropertyKey[])
     case "invalid_union": {
       // The alternative that was meant is the one whose type fits, with the fewest mistakes.
       const isMisfit = ({ code, path }: z.core.$ZodIssue) => code === "invalid_type" && path.length === 0;
-      const distance = (issues: z.core.$ZodIssue[]) =>
-        issues.some(isMisfit) ? Number.MAX_SAFE_INTEGER : issues.flatMap((inner) => describe(inner, data, path)).length;
-      const [meant = []] = issue.errors.toSorted((a, b) => distance(a) - distance(b));
-      return meant.flatMap((inner) => describe(inner, data, path));
+      const fitting = issue.errors.filter((issues) => !issues.some(isMisfit));
+      const readings = (fitting.length > 0 ? fitting : issue.errors.slice(0, 1)).map((issues) =>
+        issues.flatMap((inner) => describe(inner, data, path)),
+      );
+      return readings.sort((a, b) => a.length - b.length)[0] ?? [];
     }
     case "too_small":
       return one(issue.origin === "number" ? `must be at least ${issue.minimum}.` : "must not be empty.");
     case "too_big":
-      return one(`must be at most ${issue.maximum}.`);
+      return one(
+        issue.origin in UNITS
+          ? `may have at most ${issue.maximum} ${UNITS[issue.origin]}.`
+          : `must be at most ${issue.maximum}.`,
+      );
     default:
       return [{ path, message: issue.message }];
   }

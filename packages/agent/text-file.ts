@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
 import { buffer } from "node:stream/consumers";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
+import { LineCounter } from "yaml";
 import { causeOf } from "#core";
 import { FileError } from "./file-error.ts";
 
@@ -25,6 +26,9 @@ export async function readText(file: string, maxBytes = MAX_TEXT_BYTES): Promise
   return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252").replace(/\r\n?/g, "\n");
 }
 
-export function lineAt(text: string, offset: number): number {
-  return text.slice(0, offset).split("\n").length;
+/** Gives the `file:line` of an offset in the file's text. */
+export function locator(file: string, text: string): (offset: number) => string {
+  const lines = new LineCounter();
+  for (const { index } of text.matchAll(/(?<=^|\n)/g)) lines.addNewLine(index);
+  return (offset) => `${file}:${lines.linePos(offset).line}`;
 }

@@ -6,7 +6,7 @@ import { causeOf } from "#core";
 import { FileError } from "./file-error.ts";
 import { templateProblems } from "./references.ts";
 import { check } from "./schema-problems.ts";
-import { lineAt, readText } from "./text-file.ts";
+import { locator, readText } from "./text-file.ts";
 import { type OnCallStart, type Tool, tool } from "./tool.ts";
 import { type CheckedTool, checkedTool, describeParameters } from "./toolbox.ts";
 import { problemLines } from "./yaml-file.ts";
@@ -72,7 +72,7 @@ export async function readTools(folder: string, reserved: readonly string[]): Pr
   const module = { ...((await importFresh(file)) as object) };
   const source = await readText(file);
   const offsetOf = (from: number, key: PropertyKey) => Math.max(from, source.indexOf(String(key), from));
-  const locate = (path: readonly PropertyKey[]) => `${file}:${lineAt(source, path.reduce(offsetOf, 0))}`;
+  const locate = (path: readonly PropertyKey[]) => locator(file, source)(path.reduce(offsetOf, 0));
   const result = check(exported, module);
   if ("problems" in result) throw new FileError(problemLines({ locate }, result.problems));
   if (!("default" in module || "onCallStart" in module)) {

@@ -1,9 +1,9 @@
 import { type Document, isMap, isNode, isPair, isScalar, isSeq, parseDocument, visit, type YAMLError } from "yaml";
 import type { z } from "zod";
 import { causeOf } from "#core";
-import { FileError } from "./file-error.ts";
-import { check, type Problem } from "./schema-problems.ts";
-import { lineAt, readText } from "./text-file.ts";
+import { FileError, MAX_PROBLEMS } from "./file-error.ts";
+import { check, isTooDeep, type Problem, TOO_DEEP } from "./schema-problems.ts";
+import { locator, readText } from "./text-file.ts";
 
 export interface Located<Value> {
   value: Value;
@@ -12,17 +12,28 @@ export interface Located<Value> {
 }
 
 export function problemLines({ locate }: Pick<Located<unknown>, "locate">, problems: readonly Problem[]): string[] {
-  return problems.map(({ path, message }) => `${locate(path)}: ${message}`);
+  return problems.slice(0, MAX_PROBLEMS + 1).map(({ path, message }) => `${locate(path)}: ${message}`);
 }
 
 const QUOTE_IT = "Put the text in double quotes.";
 
 function syntaxAdvice({ code, message }: YAMLError): string {
   if (code === "TAB_AS_INDENT") return "indent with spaces, not tabs.";
-  if (code === "DUPLICATE_KEY") return "this key is given twice. Keep one.";
+  if (code === "RESOURCE_EXHAUSTION") return `this ${TOO_DEEP}. ${QUOTE_IT}`;
   if (code === "BLOCK_AS_IMPLICIT_KEY")
     return `a colon in text starts a new key, or the indentation is off. ${QUOTE_IT}`;
   return code === "UNEXPECTED_TOKEN" ? `${message}. If the line holds text: ${QUOTE_IT}` : `${message}.`;
+}
+
+function documentOf(file: string, source: string): Document {
+  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
+  const spaced = source.replaceAll("\u00a0", " ");
+  try {
+    // The parser's own search for a repeated key takes quadratic time.
+    return parseDocument(spaced, { prettyErrors: false, logLevel: "error", uniqueKeys: false });
+  } catch (error) {
+    throw error instanceof RangeError ? new FileError([`${file}: its data ${TOO_DEEP}.`]) : error;
+  }
 }
 
 function offsetOf(document: Document, path: readonly PropertyKey[]): number {
@@ -52,9 +63,8 @@ function parseYaml<Value>(
   schema: z.ZodType<Value>,
   { isText, keepsEmpty }: YamlOptions = {},
 ): Located<Value> {
-  const at = (offset: number) => `${file}:${lineAt(source, offset)}`;
-  // Text copied from a web page has no-break spaces, which YAML does not take for spaces.
-  const document = parseDocument(source.replaceAll("\u00a0", " "), { prettyErrors: false, logLevel: "error" });
+  const at = locator(file, source);
+  const document = documentOf(file, source);
   const [error] = document.errors;
   if (error) throw new FileError([`${at(error.pos[0])}: ${syntaxAdvice(error)}`]);
 
@@ -71,6 +81,14 @@ function parseYaml<Value>(
           `${at(node.range?.[0] ?? 0)}: YAML drops all from the # on. ${QUOTE_IT} For a comment, put a space after the #.`,
         ]);
     },
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map(({ key }) => key).filter(isScalar)) {
+        if (seen.has(key.value))
+          throw new FileError([`${at(key.range?.[0] ?? 0)}: this key is given twice. Keep one.`]);
+        seen.add(key.value);
+      }
+    },
     Pair(_, pair) {
       if (isMap(pair.key))
         throw new FileError([`${at(pair.key.range?.[0] ?? 0)}: text that starts with {{ needs quotes. ${QUOTE_IT}`]);
@@ -86,6 +104,7 @@ function parseYaml<Value>(
   } catch (aliasError) {
     throw new FileError([`${file}: ${causeOf(aliasError)}. If it is text that starts with *: ${QUOTE_IT}`]);
   }
+  if (isTooDeep(data)) throw new FileError([`${file}: its data holds itself, or ${TOO_DEEP}.`]);
   const result = check(schema, data);
   if ("problems" in result) throw new FileError(problemLines({ locate }, result.problems));
   return { value: result.value, locate };
@@ -115,6 +134,7 @@ export async function readMarkdown<Value>(file: string, schema: z.ZodType<Value>
   if (!closing)
     throw new FileError([`${file}:1: the front matter never ends. Add a line of "---" after the last key.`]);
 
+  const at = locator(file, source);
   const yamlEnd = opening.length + closing.index;
   // Blank lines stand in for the opening, so that line numbers are those of the file.
   const yaml = opening.replace(/[^\n]/g, "") + source.slice(opening.length, yamlEnd);
@@ -122,6 +142,6 @@ export async function readMarkdown<Value>(file: string, schema: z.ZodType<Value>
   return {
     ...parseYaml(file, yaml, schema),
     body: rest.trimEnd(),
-    locateInBody: (offset) => `${file}:${lineAt(source, source.length - rest.length + offset)}`,
+    locateInBody: (offset) => at(source.length - rest.length + offset),
   };
 }

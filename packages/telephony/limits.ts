@@ -1,6 +1,6 @@
 import type { Socket } from "node:net";
 import type { WebSocket } from "ws";
-import { type Clock, SAMPLES_PER_MS, VirtualClock } from "#core";
+import { type Clock, SAMPLES_PER_MS } from "#core";
 import type { Frame } from "./stream.ts";
 
 export const MAX_FRAME_BYTES = 256 * 1024;
@@ -66,13 +66,12 @@ export function limitWebSocket(socket: WebSocket, clock: Clock, end: (fault: str
   const count = (data: Buffer) => {
     const fault = meter(data.length, socket.bufferedAmount);
     if (!fault) return;
-    socket.off("message", count).off("ping", count).off("pong", count);
+    socket.off("message", count).off("pong", count);
     end(fault);
     socket.terminate();
   };
-  socket.on("message", count);
-  // A virtual clock pings at each of its steps, to learn that nothing is in flight.
-  if (!(clock instanceof VirtualClock)) socket.on("ping", count).on("pong", count);
+  // ws itself cuts off a flood of pings.
+  socket.on("message", count).on("pong", count);
 }
 
 /** The same for plain TCP, where a message is whatever one read returns. */

@@ -51,7 +51,7 @@ test("a page's stream opens once, from its own origin, and is a line with marks,
   const { send, socketAt } = await started({ SEALINE_MAX_CALLS: "1" });
   const { callId, stream } = (await send("POST /talk", {})).body;
   expect((await once(socketAt(stream, "https://other.example"), "error"))[0].message).toContain("403");
-  expect((await send("POST /talk", {})).body.error).toContain("SEALINE_MAX_CALLS");
+  expect((await send("POST /talk", {})).body.error).toContain("no room");
 
   const socket = socketAt(stream);
   const events = new Set();

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { WebSocket } from "ws";
 import { concat } from "#audio";
-import { realClock } from "#core";
+import { realClock, VirtualClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
 import { asteriskStandIn, idMessage, message } from "./asterisk-stand-in.ts";
 import { desk, FALLBACK, OURS, signedPost, soon, soundMs, THEIRS, tone } from "./desk.ts";
@@ -19,6 +19,13 @@ const JSON_FAULTS = [
   ["x".repeat(300_000), "Max payload size exceeded"],
 ];
 
+const JSON_FRAMES = {
+  audio: (ms, chunk) =>
+    JSON.stringify({ event: "media", media: { chunk, payload: Buffer.alloc(8 * ms, 0x80).toString("base64") } }),
+  key: '{"event":"dtmf","dtmf":{"digit":"1"}}',
+  padding: JSON.stringify({ event: "something-new", text: "x".repeat(15_000) }),
+};
+
 async function upgradeOf(url, path, headers = {}) {
   const [error] = await once(new WebSocket(url.replace("http", "ws") + path, { headers }), "error");
   return error.message.replace(/.*: /, "");
@@ -28,6 +35,7 @@ const CARRIERS = {
   Twilio: {
     unknownFrame: '{"event":"something-new"}',
     faults: JSON_FAULTS,
+    frames: JSON_FRAMES,
     async start(options) {
       const carrier = await SimulatedCarrier.start(realClock());
       onTestFinished(() => carrier.close());
@@ -48,6 +56,7 @@ const CARRIERS = {
   },
   Telnyx: {
     unknownFrame: '{"event":"something-new"}',
+    frames: JSON_FRAMES,
     faults: [...JSON_FAULTS, ['{"event":"error","payload":{"code":100004,"title":"invalid_media"}}', "error 100004"]],
     async start(options) {
       const telnyx = await telnyxStandIn();
@@ -71,6 +80,11 @@ const CARRIERS = {
   },
   AudioSocket: {
     unknownFrame: message(0x42, Buffer.from("new")),
+    frames: {
+      audio: (ms) => message(0x10, Buffer.alloc(16 * ms, 0x20)),
+      key: message(0x03, Buffer.from("1")),
+      padding: message(0x42, Buffer.alloc(15_000)),
+    },
     faults: [
       [message(0x10, Buffer.alloc(3)), "half a sample"],
       [message(0x12, Buffer.alloc(640)), "not 8 kHz"],
@@ -108,7 +122,7 @@ const CARRIERS = {
   },
 };
 
-describe.each(Object.entries(CARRIERS))("%s", (_, { start, faults, unknownFrame }) => {
+describe.each(Object.entries(CARRIERS))("%s", (_, { start, faults, frames, unknownFrame }) => {
   async function connect({ dial, sessions }) {
     const count = sessions.length;
     const farEnd = await dial();
@@ -186,6 +200,33 @@ describe.each(Object.entries(CARRIERS))("%s", (_, { start, faults, unknownFrame 
       const { farEnd, session } = await connect(server);
       farEnd.inject(frame);
       expect([await farEnd.ended, session.closes]).toEqual([TO_FALLBACK, [expect.stringContaining(cause)]]);
+    }
+    bystander.farEnd.press("1");
+    await soon(() => bystander.session).toMatchObject({ keys: ["1"], closes: [] });
+  });
+
+  test("FR-22: the burst after a stall of 25 s is heard whole", async () => {
+    const { farEnd, session } = await connect(await start());
+    for (let chunk = 1000; chunk < 2250; chunk++) farEnd.inject(frames.audio(20, chunk));
+    await soon(() => session.audio.filter(([first]) => first > 0.1).length).toBe(1250);
+    expect(session.closes).toEqual([]);
+  });
+
+  // The server's clock stands still, so that no machine is too slow to flood it.
+  test("a flood is cut off with its cause, reaches the call only up to the limit, and leaves other calls alone", async () => {
+    const server = await start({ clock: new VirtualClock() });
+    const bystander = await connect(server);
+    const floods = [
+      [40, (index) => frames.audio(1000, 1000 + index), "2 seconds of audio a second"],
+      [1000, () => frames.key, "20 keys a second"],
+      [150, () => frames.padding, "100 kB a second"],
+    ];
+    for (const [count, frameAt, limit] of floods) {
+      const { farEnd, session } = await connect(server);
+      for (let index = 0; index < count; index++) farEnd.inject(frameAt(index));
+      expect([await farEnd.ended, session.closes]).toEqual([TO_FALLBACK, [expect.stringContaining(limit)]]);
+      expect(concat(session.audio).length).toBeLessThanOrEqual(30 * 8000);
+      expect(session.keys.length).toBeLessThanOrEqual(200);
     }
     bystander.farEnd.press("1");
     await soon(() => bystander.session).toMatchObject({ keys: ["1"], closes: [] });

@@ -3,7 +3,7 @@ import { expect, onTestFinished } from "vitest";
 import { concat, levelDb } from "#audio";
 import { realClock, VirtualClock } from "#core";
 import { SimulatedCarrier } from "#simulator";
-import { carriers, twilioCarrier } from "#telephony";
+import { carriers, PUBLIC_PORT_LIMITS, twilioCarrier } from "#telephony";
 import { FarEnd } from "../../packages/simulator/far-end.ts";
 
 export const OURS = "+14155550100";
@@ -36,7 +36,12 @@ export async function desk(options) {
   };
   const { answer = (_call, connect) => ({ fallback: FALLBACK, connect }), ...settings } = options;
   const stream = { write: (line) => logged.push(JSON.parse(line).msg) };
-  const app = Fastify({ trustProxy: true, forceCloseConnections: true, logger: { level: "warn", stream } });
+  const app = Fastify({
+    ...PUBLIC_PORT_LIMITS,
+    trustProxy: true,
+    forceCloseConnections: true,
+    logger: { level: "warn", stream },
+  });
   onTestFinished(() => app.close());
   await app.register(carriers, {
     twilio: {},

@@ -1,8 +1,12 @@
 import { Parser } from "htmlparser2";
+import { FileError } from "../file-error.ts";
 
 /** A heading has a level from 1. An item is one line of a list or one row of a table. */
 export type Block =
   { kind: "heading"; level: number; text: string } | { kind: "paragraph" | "item" | "row"; text: string };
+
+/** The parser's work on each tag grows with the number that are open. */
+const MAX_OPEN_TAGS = 5000;
 
 const UNSEEN = new Set("head script style template noscript nav svg button select s del".split(" "));
 const BREAKS = new Set(
@@ -56,11 +60,12 @@ function rowsOf(table: readonly Row[]): Block[] {
 }
 
 /** What a reader of the page would see, in order. */
-export function blocksOf(html: string): Block[] {
+export function blocksOf(html: string, file: string): Block[] {
   const blocks: Block[] = [];
   let text = "";
   /** How many elements are open, of those that hide their content and inside them. */
   let unseen = 0;
+  let depth = 0;
   const open = { li: 0, table: 0 };
   let table: Row[] = [];
   let isInCell = false;
@@ -85,6 +90,8 @@ export function blocksOf(html: string): Block[] {
 
   const parser = new Parser({
     onopentag(name, attributes) {
+      if (++depth > MAX_OPEN_TAGS)
+        throw new FileError([`${file}: more than ${MAX_OPEN_TAGS} of its tags are left open.`]);
       if (unseen > 0 || UNSEEN.has(name) || "hidden" in attributes) {
         unseen++;
         return;
@@ -98,6 +105,7 @@ export function blocksOf(html: string): Block[] {
       if (unseen === 0) text += piece;
     },
     onclosetag(name) {
+      depth--;
       if (unseen > 0) {
         unseen--;
         return;

@@ -82,5 +82,5 @@ function partsOf(blocks: readonly Block[], name: string): DocumentPart[] {
 /** A document of any kind, in parts of the size that is searched. Its file's name stands in for a missing title. */
 export async function readDocument(file: string): Promise<DocumentPart[]> {
   const [html, { blocksOf }] = await Promise.all([htmlOf(file), import("./blocks.ts")]);
-  return partsOf(withHeadings(blocksOf(html)), parse(file).name.replace(/[_-]+/g, " "));
+  return partsOf(withHeadings(blocksOf(html, file)), parse(file).name.replace(/[_-]+/g, " "));
 }

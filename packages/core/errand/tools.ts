@@ -23,7 +23,8 @@ export const resultSchemaInput = z.record(z.string(), z.json()).superRefine((sch
   try {
     z.toJSONSchema(fieldsSchemaOf(schema));
   } catch (error) {
-    context.addIssue({ code: "custom", message: `"resultSchema" cannot be used: ${causeOf(error)}.` });
+    const cause = error instanceof TypeError ? "a part of it is not JSON Schema" : causeOf(error);
+    context.addIssue({ code: "custom", message: `"resultSchema" cannot be used: ${cause}.` });
   }
 });
 

@@ -30,6 +30,8 @@ export const figureRoutes: Routes = (app, { store }, done) => {
       const sinceMs = since?.getTime() ?? (Math.ceil(until.getTime() / stepMs) - USUAL_PERIODS) * stepMs;
       const periods = Math.ceil((until.getTime() - sinceMs) / stepMs);
       if (periods < 1) throw new ApiError(400, '"since" must be before "until".');
+      if (new Date(sinceMs).getUTCFullYear() < 0 || until.getUTCFullYear() > 9999)
+        throw new ApiError(400, "The periods must lie within the years 0 to 9999.");
       if (periods > MAX_PERIODS) throw new ApiError(400, `That is over ${MAX_PERIODS} periods. Raise "stepHours".`);
       return figuresOf(store, { sinceMs, stepMs, periods, agent });
     },

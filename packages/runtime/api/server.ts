@@ -3,7 +3,7 @@ import type { AddressInfo } from "node:net";
 import websocket from "@fastify/websocket";
 import Fastify, { type FastifyBaseLogger, LogController } from "fastify";
 import type { z } from "zod";
-import { check } from "#agent";
+import { check, isTooDeep, TOO_DEEP } from "#agent";
 import { MAX_FRAME_BYTES, PUBLIC_PORT_LIMITS } from "#telephony";
 import { consoleFiles } from "../console/files.ts";
 import { scenarioRoutes } from "../console/scenario.ts";
@@ -79,6 +79,7 @@ export async function serveApi(parts: ApiParts, options: ApiOptions = {}): Promi
   });
   // Mistakes are worded as they are for files, with suggestions.
   app.setValidatorCompiler<z.ZodType>(({ schema }) => (data) => {
+    if (isTooDeep(data)) return { error: new ApiError(400, `The body ${TOO_DEEP}.`) };
     const result = check(schema, data);
     if ("value" in result) return result;
     const problems = result.problems

@@ -30,7 +30,7 @@ export const talkRoutes: Routes = (app, parts, done) => {
       const { name, numbers } = servedAgent(parts, agent);
       const incoming = { carrierId: randomUUID(), from: "console", to: numbers[0] ?? "", vars: {} };
       const { callId, connect } = (await parts.answer(name, incoming, { record })) ?? {};
-      if (!callId || !connect) throw new ApiError(503, "The server is stopping, or SEALINE_MAX_CALLS calls are live.");
+      if (!callId || !connect) throw new ApiError(503, "The server is stopping, or has no room for another call.");
       return reply.code(201).send({ callId, stream: `/api/talk/${admitted.issue({ callId, connect })}` });
     },
   );

@@ -23,7 +23,7 @@ const NUMBER_CODES = [13223, 13224, 13225, 13226, 13227, 21211, 21214, 21215, 21
 /** No connection was made, so Twilio never saw the request. */
 const UNSENT_CODES = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN"];
 
-const STATUSES = new Map<string, CarrierStatus>([
+export const STATUSES = new Map<string, CarrierStatus>([
   ["queued", "queued"],
   ["initiated", "queued"],
   ["ringing", "ringing"],

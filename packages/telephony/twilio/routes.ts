@@ -7,7 +7,7 @@ import type { CarrierParts } from "../parts.ts";
 import { Recent } from "../recent.ts";
 import { asSocketUrl, baseOf, refuse, varsOf } from "../requests.ts";
 import { streamRoute } from "../stream-route.ts";
-import { CallsApi, carrierCallOf, type TwilioSettings } from "./api.ts";
+import { CallsApi, carrierCallOf, STATUSES, type TwilioSettings } from "./api.ts";
 import { twilioCodec } from "./codec.ts";
 import { TwilioLine } from "./line.ts";
 import { signatureProblem } from "./signature.ts";
@@ -25,7 +25,7 @@ const callForm = z.object({
 });
 const statusForm = z.object({
   CallSid: z.string().min(1),
-  CallStatus: z.string(),
+  CallStatus: z.string().refine((status) => STATUSES.has(status)),
   CallDuration: z.string().optional(),
 });
 const attemptQuery = z.object({ attemptId: z.string().min(1) });
@@ -114,7 +114,7 @@ export async function twilioRoutes(app: FastifyInstance, parts: CarrierParts & {
   app.post("/twilio/status", async (request, reply) => {
     const { data: query } = attemptQuery.safeParse(request.query);
     const { data: form } = statusForm.safeParse(request.body);
-    if (!query || !form) return refuse(reply, 400, "A status needs an attemptId, a CallSid and a CallStatus.");
+    if (!query || !form) return refuse(reply, 400, "A status needs an attemptId, a CallSid and a known CallStatus.");
     try {
       const call = carrierCallOf({ sid: form.CallSid, status: form.CallStatus, duration: form.CallDuration });
       if (call.status === "completed") lines.get(call.carrierId)?.close();
