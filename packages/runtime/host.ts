@@ -129,7 +129,7 @@ export class Host {
   answer(info: CallInfo, line: Line, sink: LogSink, assignment?: Assignment): Call {
     const { agent } = this;
     const { perception, voice, knowledge, hasModel, mindFor } = this.loaded;
-    const { thinkers, toolkit, observe } = mindFor(knowledge.reach(companyOf(info)));
+    const { thinkers, toolkit, observe, isModelPlain } = mindFor(knowledge.reach(companyOf(info)));
     const { byName } = toolkit;
     const { clock, wrapTools = (tools) => tools } = this.parts;
     const own: CallRules = {
@@ -140,6 +140,7 @@ export class Host {
       hasFallback: agent.fallback !== undefined,
       destinations: destinationsOf(agent, info, line),
       fillers: agent.fillers,
+      isModelPlain,
       phrases: agent.phrases,
       replies: agent.replies,
       limits: { ...DEFAULT_CALL_LIMITS, ...agent.limits },

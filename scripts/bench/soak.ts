@@ -8,7 +8,9 @@ import { Soak } from "./soak/soak.ts";
 const LOOKS = { long: 6, short: 8 };
 
 const { minutes, calls, json } = new Command("npm run bench:soak --")
-  .description("Pushes one long call and then many short ones through a server, and shows what it holds. It needs Linux.")
+  .description(
+    "Pushes one long call and then many short ones through a server, and shows what it holds. It needs Linux.",
+  )
   .option("--minutes <n>", "the length of the long call", Number, 60)
   .option("--calls <n>", "how many short calls follow", Number, 2000)
   .option("--json", "print JSON")
@@ -27,7 +29,9 @@ async function look(when: string): Promise<void> {
 }
 
 await look("ready");
-await soak.longCall(LOOKS.long, (minutes * 60_000) / LOOKS.long, (doneMs) => look(`minute ${(doneMs / 60_000).toFixed(1)}`));
+await soak.longCall(LOOKS.long, (minutes * 60_000) / LOOKS.long, (doneMs) =>
+  look(`minute ${(doneMs / 60_000).toFixed(1)}`),
+);
 await look("hung up");
 for (let done = 0; done < calls; ) {
   const count = Math.min(calls - done, Math.ceil(calls / LOOKS.short));
