@@ -65,6 +65,12 @@ function filterFor(fromHz: number, toHz: number): Filter {
   return filter;
 }
 
+/** Where a stream has got to, as plain data that another process can go on from. */
+export interface ResamplerState {
+  pending: Float32Array;
+  phase: number;
+}
+
 /**
  * Converts a stream from one sample rate to another with a polyphase windowed-sinc filter.
  * The output is aligned in time with the input, and does not depend on how the input was cut into chunks.
@@ -73,11 +79,16 @@ export class Resampler {
   readonly #filter: Filter;
   /** The input from the first sample under the next output's filter onwards. */
   #pending: Float32Array;
-  #phase = 0;
+  #phase: number;
 
-  constructor(fromHz: number, toHz: number) {
+  constructor(fromHz: number, toHz: number, state?: ResamplerState) {
     this.#filter = filterFor(fromHz, toHz);
-    this.#pending = new Float32Array(this.#filter.tapCount / 2 - 1);
+    this.#pending = state?.pending ?? new Float32Array(this.#filter.tapCount / 2 - 1);
+    this.#phase = state?.phase ?? 0;
+  }
+
+  get state(): ResamplerState {
+    return { pending: this.#pending, phase: this.#phase };
   }
 
   /** Returns the output that is complete so far. The last 3 ms or so (at 8 kHz) wait for more input. */

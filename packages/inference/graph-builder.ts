@@ -1,13 +1,16 @@
 import { ELEMENT, type OnnxAttribute, type OnnxGraph, type OnnxModel } from "./onnx-file.ts";
 
-const ATTRIBUTE = { int: 2, ints: 7 } as const;
+const ATTRIBUTE = { float: 1, int: 2, ints: 7 } as const;
 /** onnxruntime's own fused operators. */
 const CONTRIB = "com.microsoft";
 
 type Attributes = Record<string, number | number[]>;
 
 function attribute([name, value]: [string, number | number[]]): OnnxAttribute {
-  return Array.isArray(value) ? { name, type: ATTRIBUTE.ints, ints: value } : { name, type: ATTRIBUTE.int, int: value };
+  if (Array.isArray(value)) return { name, type: ATTRIBUTE.ints, ints: value };
+  return Number.isInteger(value)
+    ? { name, type: ATTRIBUTE.int, int: value }
+    : { name, type: ATTRIBUTE.float, float: value };
 }
 
 function elementOf(values: Float32Array | Uint8Array | Int8Array | BigInt64Array): number {

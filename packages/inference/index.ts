@@ -1,6 +1,5 @@
 export { writeAtomically } from "./atomic-file.ts";
 export { HEAVY_THREADS, HEAVY_WORKERS } from "./capacity.ts";
-export { cutGraph } from "./cut-graph.ts";
 export { GraphBuilder } from "./graph-builder.ts";
 export { Inference, type InferenceOptions, type RemoteOf } from "./inference.ts";
 export { MODELS, type ModelFile, type ModelFiles, type ModelName } from "./manifest.ts";

@@ -47,6 +47,8 @@ export async function openSession<Output extends string>(
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     logSeverityLevel: 3,
+    // It plans a further block of memory for each shape of input, and ours seldom recur.
+    enableMemPattern: false,
     // By default idle threads spin, which takes the cores from the other workers.
     extra: { session: { intra_op: { allow_spinning: "0" } } },
   };

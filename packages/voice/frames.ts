@@ -1,21 +1,24 @@
-/** Piper's latent speech: `CHANNELS` rows with one value for each frame, one row after another. */
+/** Piper's latent speech: `CHANNELS` values for each frame, one frame after another. */
 export type Frames = Float32Array;
+
+export interface Span {
+  from: number;
+  to: number;
+}
 
 export const CHANNELS = 192;
 export const SAMPLES_PER_FRAME = 256;
 
-/** With this many more frames on each side, a chunk's edges differ from whole synthesis by less than mu-law's noise. */
-export const VOCODER_CONTEXT = 8;
+/** A frame's samples depend on this many more frames of the latent on each side. */
+export const VOCODER_CONTEXT = 11;
+/** The flow reaches 32 frames, but what lies beyond these changes a frame less than its 8-bit products do. */
 export const FLOW_CONTEXT = 12;
 
 export function frameCount(frames: Frames): number {
   return frames.length / CHANNELS;
 }
 
-export function sliceFrames(frames: Frames, from: number, to: number): Frames {
-  const count = frameCount(frames);
-  const slice = new Float32Array(CHANNELS * (to - from));
-  for (let row = 0; row < CHANNELS; row++)
-    slice.set(frames.subarray(row * count + from, row * count + to), row * (to - from));
-  return slice;
+/** The part of the span that there is. */
+export function sliceFrames(frames: Frames, from: number, to = Infinity): Frames {
+  return frames.subarray(CHANNELS * Math.max(0, from), CHANNELS * to);
 }

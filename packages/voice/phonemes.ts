@@ -1,4 +1,5 @@
 import { phonemize } from "phonemizer";
+import type { Span } from "./frames.ts";
 import { phonemesByWord } from "./word-alignment.ts";
 
 /** Piper's markers for the start, for the gap after every symbol, and for the end. */
@@ -6,10 +7,8 @@ const START = "^";
 const GAP = "_";
 const END = "$";
 
-export interface Span {
-  from: number;
-  to: number;
-}
+/** espeak synthesises the audio as well, which takes most of its time. This command has it speak as fast as it can. */
+const HURRY = "\x01750S";
 
 export interface Pronunciation {
   ids: number[];
@@ -32,7 +31,7 @@ export function pronounceSound(phonemes: string, mark: string, idsOf: IdTable): 
 /** The whole phrase goes to espeak at once, because a word's stress and vowels depend on its neighbours. */
 export async function pronounce(readings: readonly string[], language: string, idsOf: IdTable): Promise<Pronunciation> {
   const wordsByReading = readings.map((reading) => reading.split(/\s+/).filter(Boolean));
-  const clauses = await phonemize(readings.join(" "), language);
+  const clauses = await phonemize(HURRY + readings.join(" "), language);
   // espeak marks a change of language as "(fr)".
   const groups = clauses
     .join(" ")

@@ -46,6 +46,8 @@ export class PhraseCache implements Synthesizer {
   }
 
   async *speak(text: string, options: SpeakOptions): AsyncGenerator<SpeechChunk> {
+    // Part of a phrase has not the melody that the same words have alone.
+    if (options.runsOn || options.lead) return yield* this.voice.speak(text, options);
     const key = keyOf(text, options.before);
     const kept = this.#fixed.get(key) ?? this.#recall(key);
     const recurs = !kept && text.length <= this.limits.maxTextChars && !holdsDigits(text) && this.#wasSaid(key);

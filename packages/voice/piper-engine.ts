@@ -1,26 +1,27 @@
-import { readFile } from "node:fs/promises";
-import { HEAVY_THREADS, longs, type ModelFiles, openDerived } from "#inference";
-import { CHANNELS, type Frames, frameCount, SAMPLES_PER_FRAME, sliceFrames, VOCODER_CONTEXT } from "./frames.ts";
-import { seededNoise } from "./noise.ts";
-import { type Pronunciation, pronounce, pronounceSound, type Span } from "./phonemes.ts";
-import { buildFlow, buildText, buildVocoder } from "./piper-graphs.ts";
+import { concat, Resampler } from "#audio";
+import type { ModelFiles } from "#inference";
+import { type Carry, chunksOf, type Excerpt, excerptOf, type Plan } from "./chunks.ts";
+import { frameCount, SAMPLES_PER_FRAME, type Span, sliceFrames, VOCODER_CONTEXT } from "./frames.ts";
+import { type Pronunciation, pronounce, pronounceSound } from "./phonemes.ts";
+import { openPiper } from "./piper-model.ts";
 import { stretched, withSpanStretched } from "./timing.ts";
+
+/** A round sample rate needs a small resampling filter. Piper's own 22,050 Hz is a multiple of this. */
+const RATE_STEP_HZ = 50;
+
+/** A phrase sounds for up to so many frames before its first word and after its last. The silence beyond is skipped. */
+const ONSET_FRAMES = 4;
+const DECAY_FRAMES = 8;
 
 /** Given a single word, some voices draw a sound out for a second or more. No sound of theirs needs over 190 ms. */
 const MAX_FRAMES_PER_ID = 16;
-
-/** A voice's `.onnx.json`. Its hash is pinned, so it needs no checking. */
-interface VoiceConfig {
-  audio: { sample_rate: number };
-  espeak: { voice: string };
-  inference: { noise_scale: number; length_scale: number; noise_w: number };
-  phoneme_id_map: Record<string, number[]>;
-}
 
 export interface Script {
   readings: { spoken: string; stretch?: number }[];
   /** How many times longer than usual the phrase is to take. A reading's own stretch comes on top. */
   stretch: number;
+  /** The readings to say. Those before and after only shape the melody. */
+  said: Span;
 }
 
 /** A sound in the voice that is no word, such as a hum. */
@@ -31,95 +32,78 @@ export interface Sound {
   lengthMs: number;
 }
 
-/** A phrase with its timing and all of its randomness decided. */
-export interface Plan {
-  frames: Frames;
-  /** For each reading, the frames in which it sounds. */
-  spans: Span[];
-  rateHz: number;
+export interface Delivery {
+  /** A script or a sound has to be longer by this factor, since the audio is played that much faster. */
+  pitch: number;
+  /** How much of the pause after it the voice may fill with its own last sound. */
+  pauseMs: number;
+  lineRateHz: number;
+  isAwaited: boolean;
 }
 
-/** The frames to turn into sound are `from` to `to`; the rest are context. */
-export interface Excerpt extends Span {
-  frames: Frames;
+export interface Rendered {
+  samples: Float32Array;
+  carry: Carry;
+}
+
+export interface Begun {
+  plan: Plan;
+  first: Rendered;
 }
 
 export async function load(files: ModelFiles<"piper-kristin">) {
-  const config: VoiceConfig = JSON.parse(await readFile(files.config.path, "utf8"));
-  const origin = { source: files.graph, recipe: import.meta.resolve("./piper-graphs.js") };
-  const text = await openDerived<"means" | "logDeviations" | "lengths">(
-    { ...origin, name: "text", build: buildText },
-    HEAVY_THREADS,
-  );
-  const flow = await openDerived<"latent">({ ...origin, name: "flow", build: buildFlow }, HEAVY_THREADS);
-  const vocoder = await openDerived<"samples">({ ...origin, name: "vocoder", build: buildVocoder }, HEAVY_THREADS);
+  const { config, draw, toLatent, toSamples } = await openPiper(files);
+  const rateHz = config.audio.sample_rate;
 
-  /** `retime` gets the voice's own length for each id, in frames. */
-  async function draw({ ids, spans }: Pronunciation, retime: (lengths: number[]) => number[]): Promise<Plan> {
-    const { noise_scale: noiseScale, length_scale: lengthScale, noise_w: lengthNoiseScale } = config.inference;
-    const { means, logDeviations, lengths } = await text.run({
-      input: longs(ids, [1, ids.length]),
-      input_lengths: longs([ids.length], [1]),
-      scales: { data: Float32Array.of(noiseScale, lengthScale, lengthNoiseScale), dims: [3] },
-      lengthNoise: { data: seededNoise(`lengths ${ids}`, 2 * ids.length), dims: [1, 2, ids.length] },
-    });
-
-    // Rounding the running total keeps a stretch exact. The model's own length scale rounds up every id.
-    const natural = Array.from(lengths.data, (length) => Math.min(length, MAX_FRAMES_PER_ID));
-    const starts = [0];
-    for (const length of retime(natural)) starts.push((starts.at(-1) ?? 0) + length);
-    const startOf = (id: number) => Math.round(starts[id] ?? 0);
-    const count = startOf(ids.length);
-    const frames = seededNoise(`frames ${ids}`, CHANNELS * count);
-    for (let row = 0; row < CHANNELS; row++) {
-      for (let id = 0; id < ids.length; id++) {
-        const mean = means.data[row * ids.length + id] ?? 0;
-        const deviation = noiseScale * Math.exp(logDeviations.data[row * ids.length + id] ?? 0);
-        for (let at = row * count + startOf(id); at < row * count + startOf(id + 1); at++) {
-          frames[at] = mean + deviation * (frames[at] ?? 0);
-        }
-      }
-    }
+  async function render(excerpt: Excerpt): Promise<Rendered> {
+    const { fresh, sounding } = excerpt;
+    const added = fresh.to > fresh.from ? [sliceFrames(await toLatent(excerpt.prior), fresh.from, fresh.to)] : [];
+    const latent = concat([excerpt.latent, ...added]);
+    const resampler = new Resampler(excerpt.playRateHz, excerpt.lineRateHz, excerpt.resampler);
+    const samples = resampler.push(await toSamples(latent, sounding));
     return {
-      frames,
-      spans: spans.map(({ from, to }) => ({ from: startOf(from), to: startOf(to) })),
-      rateHz: config.audio.sample_rate,
+      samples: excerpt.isLast ? concat([samples, resampler.flush()]) : samples,
+      carry: { latent: sliceFrames(latent, sounding.to - VOCODER_CONTEXT), resampler: resampler.state },
     };
   }
 
-  async function plan({ readings, stretch }: Script): Promise<Plan> {
+  /** Plans a phrase and renders its first chunk, if it has anything to say. */
+  async function begin(
+    phrase: Pronunciation,
+    said: Span,
+    retime: (lengths: number[]) => number[],
+    { pitch, pauseMs, lineRateHz, isAwaited }: Delivery,
+  ): Promise<Begun | undefined> {
+    if (phrase.spans.slice(said.from, said.to).every(({ from, to }) => from === to)) return undefined;
+    const capped = (length: number) => Math.min(length, MAX_FRAMES_PER_ID);
+    const { prior, starts } = await draw(phrase.ids, (lengths) => retime(lengths.map(capped)));
+    const spans = phrase.spans.map(({ from, to }) => ({ from: starts[from] ?? 0, to: starts[to] ?? 0 }));
+    const playRateHz = RATE_STEP_HZ * Math.round((rateHz * pitch) / RATE_STEP_HZ);
+    const decay = Math.min(DECAY_FRAMES, Math.round((pauseMs * playRateHz) / (1000 * SAMPLES_PER_FRAME)));
+    const from = Math.max(0, (spans[said.from]?.from ?? 0) - (said.from === 0 ? ONSET_FRAMES : 0));
+    const to = spans[said.to]?.from ?? Math.min(frameCount(prior), (spans.at(-1)?.to ?? 0) + decay);
+    const chunks = chunksOf({ from, to }, isAwaited);
+    const plan = { prior, spans: spans.slice(said.from, said.to), chunks, playRateHz, lineRateHz };
+    return chunks[0] && { plan, first: await render(excerptOf(plan, chunks[0])) };
+  }
+
+  async function beginScript({ readings, stretch, said, ...delivery }: Script & Delivery) {
     const spoken = readings.map((reading) => reading.spoken);
     const phrase = await pronounce(spoken, config.espeak.voice, config.phoneme_id_map);
     const slowed = (lengths: number[], span: Span, i: number) =>
       withSpanStretched(lengths, span, () => readings[i]?.stretch ?? 1);
-    return draw(phrase, (lengths) => stretched(phrase.spans.reduce(slowed, lengths), stretch));
+    return begin(phrase, said, (lengths) => stretched(phrase.spans.reduce(slowed, lengths), stretch), delivery);
   }
 
-  function planSound({ phonemes, mark, lengthMs }: Sound): Promise<Plan> {
+  function beginSound({ phonemes, mark, lengthMs, ...delivery }: Sound & Delivery) {
     const sound = pronounceSound(phonemes, mark, config.phoneme_id_map);
-    const wantedFrames = (lengthMs * config.audio.sample_rate) / (1000 * SAMPLES_PER_FRAME);
+    const wantedFrames = (lengthMs * rateHz) / (1000 * SAMPLES_PER_FRAME);
     const fitted = (lengths: number[], span: Span) => withSpanStretched(lengths, span, (own) => wantedFrames / own);
-    return draw(sound, (lengths) => sound.spans.reduce(fitted, lengths));
+    return begin(sound, { from: 0, to: 1 }, (lengths) => sound.spans.reduce(fitted, lengths), delivery);
   }
 
-  async function render({ frames, from, to }: Excerpt): Promise<Float32Array> {
-    const count = frameCount(frames);
-    const { latent } = await flow.run({
-      prior: { data: frames, dims: [1, CHANNELS, count] },
-      mask: { data: new Float32Array(count).fill(1), dims: [1, 1, count] },
-    });
-    const first = Math.max(0, from - VOCODER_CONTEXT);
-    const last = Math.min(count, to + VOCODER_CONTEXT);
-    const { samples } = await vocoder.run({
-      latent: { data: sliceFrames(latent.data, first, last), dims: [1, CHANNELS, last - first] },
-    });
-    return samples.data.slice((from - first) * SAMPLES_PER_FRAME, (to - first) * SAMPLES_PER_FRAME);
-  }
-
-  await render({
-    frames: (await plan({ readings: [{ spoken: "Hello, there." }], stretch: 1 })).frames,
-    from: 0,
-    to: 1,
-  });
-  return { plan, planSound, render };
+  // espeak and the graphs are slow the first time.
+  const greeting = { readings: [{ spoken: "Hello, there." }], stretch: 1, said: { from: 0, to: 1 } };
+  await beginScript({ ...greeting, pitch: 1, pauseMs: 0, lineRateHz: rateHz, isAwaited: true });
+  return { beginScript, beginSound, render };
 }

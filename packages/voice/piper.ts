@@ -1,22 +1,30 @@
-import { concat, Resampler } from "#audio";
+import { concat } from "#audio";
 import { LINE_RATE_HZ, SAMPLES_PER_MS, type SpeakOptions, type SpeechChunk, type Synthesizer } from "#core";
 import { HEAVY_WORKERS, type Inference, type RemoteOf } from "#inference";
 import { passagesOf } from "#language";
 import { airSound } from "./air.ts";
+import { excerptOf } from "./chunks.ts";
 import { CUE_SOUNDS, type CueSound } from "./cues.ts";
-import { FLOW_CONTEXT, frameCount, SAMPLES_PER_FRAME, sliceFrames, VOCODER_CONTEXT } from "./frames.ts";
-import { amplify, leadingSilence } from "./loudness.ts";
-import { type Phrase, phrasesOf } from "./phrases.ts";
+import { SAMPLES_PER_FRAME } from "./frames.ts";
+import { amplify, fade, leadingSilence } from "./loudness.ts";
+import { type Phrase, phrasesOf, type Reading } from "./phrases.ts";
 import type * as Engine from "./piper-engine.ts";
 import { dictationStretch, type Prosody, prosodyOf } from "./prosody.ts";
 import { GAIN_DB, VOICES } from "./voices.ts";
 
-/** Chunks double in length, from 230 to 930 ms: a small one comes sooner, and a large one wastes less on context. */
-const FIRST_CHUNK_FRAMES = 20;
-const MAX_CHUNK_FRAMES = 80;
+/** Stands in for the rest of a phrase that is not written yet. It starts with a closure, where a cut is not heard. */
+const SEQUEL: Reading = { spoken: "take a look at it," };
 
-/** A round sample rate needs a small resampling filter. Piper's own 22,050 Hz is a multiple of this. */
-const RATE_STEP_HZ = 50;
+/** With this much audio still to play, a phrase need not start with small chunks. */
+const AMPLE_MS = 500;
+
+/** Where a part stands in its utterance. */
+interface Place {
+  startMs: number;
+  /** What is said before it and after it in the same breath, by other utterances. */
+  lead: Reading[];
+  sequel: Reading[];
+}
 
 class PiperVoice implements Synthesizer {
   readonly #engine: RemoteOf<typeof Engine>;
@@ -28,14 +36,20 @@ class PiperVoice implements Synthesizer {
   }
 
   async *speak(text: string, options: SpeakOptions): AsyncGenerator<SpeechChunk> {
+    const parts = passagesOf(text, options.before).flatMap(({ cue, manner, words }) =>
+      [...(cue ? CUE_SOUNDS[cue] : []), ...phrasesOf(words)].map((part) => ({ part, prosody: prosodyOf(manner) })),
+    );
+    const lead = options.lead ? passagesOf(options.lead).flatMap(({ words }) => words) : [];
     let sampleCount = 0;
-    for (const { cue, manner, words } of passagesOf(text, options.before)) {
-      const prosody = prosodyOf(manner);
-      for (const part of [...(cue ? CUE_SOUNDS[cue] : []), ...phrasesOf(words)]) {
-        for await (const chunk of this.#sound(part, prosody, sampleCount / SAMPLES_PER_MS, options)) {
-          sampleCount += chunk.samples.length;
-          yield chunk;
-        }
+    for (const [index, { part, prosody }] of parts.entries()) {
+      const place = {
+        startMs: sampleCount / SAMPLES_PER_MS,
+        lead: index === 0 ? lead : [],
+        sequel: options.runsOn && index === parts.length - 1 ? [SEQUEL] : [],
+      };
+      for await (const chunk of this.#sound(part, prosody, place, options)) {
+        sampleCount += chunk.samples.length;
+        yield chunk;
       }
     }
   }
@@ -43,74 +57,70 @@ class PiperVoice implements Synthesizer {
   async *#sound(
     part: Phrase | CueSound,
     prosody: Prosody,
-    startMs: number,
+    place: Place,
     options: SpeakOptions,
   ): AsyncGenerator<SpeechChunk> {
+    const { lead, sequel } = place;
     const urgency = () => ({ withinMs: options.withinMs(), signal: options.signal });
+    const delivery = { lineRateHz: LINE_RATE_HZ, isAwaited: options.withinMs() < AMPLE_MS };
     if ("air" in part) {
       yield { samples: concat([airSound(part.air), new Float32Array(part.pauseMs * SAMPLES_PER_MS)]), words: [] };
     } else if ("voiced" in part) {
-      const tone = { pitch: prosody.pitch * part.pitch, gainDb: prosody.gainDb + part.gainDb };
-      const sound = { ...part.voiced, lengthMs: part.voiced.lengthMs * tone.pitch };
-      const plan = await this.#engine.run("planSound", sound, urgency());
-      yield* this.#render(plan, { readings: [], pauseMs: part.pauseMs }, tone, startMs, urgency);
+      const { voiced, pauseMs } = part;
+      const pitch = prosody.pitch * part.pitch;
+      const sound = { ...voiced, ...delivery, pitch, pauseMs, lengthMs: voiced.lengthMs * pitch };
+      const begun = await this.#engine.run("beginSound", sound, urgency());
+      if (begun) yield* this.#render(begun, { readings: [], pauseMs }, prosody.gainDb + part.gainDb, place, urgency);
     } else {
-      const { readings } = part;
-      const paced = readings.map(({ spoken }) => ({ spoken, stretch: dictationStretch(spoken) }));
-      const script = { readings: paced, stretch: prosody.pitch / prosody.speed };
-      const plan = await this.#engine.run("plan", script, urgency());
-      const pauseMs = (part.pauseMs * prosody.pauses) / prosody.speed;
-      yield* this.#render(plan, { readings, pauseMs }, prosody, startMs, urgency);
+      const { pitch, speed, pauses, gainDb } = prosody;
+      const pauseMs = sequel.length > 0 ? 0 : (part.pauseMs * pauses) / speed;
+      const script = {
+        readings: [...lead, ...part.readings, ...sequel].map(({ spoken }) => ({
+          spoken,
+          stretch: dictationStretch(spoken),
+        })),
+        said: { from: lead.length, to: lead.length + part.readings.length },
+        stretch: pitch / speed,
+      };
+      const begun = await this.#engine.run("beginScript", { ...script, ...delivery, pitch, pauseMs }, urgency());
+      if (begun) yield* this.#render(begun, { ...part, pauseMs }, gainDb, place, urgency);
     }
   }
 
-  /** Pitch is raised by playing the audio faster, so the plan has to be longer by as much. */
   async *#render(
-    { frames, spans, rateHz }: Engine.Plan,
+    { plan, first }: Engine.Begun,
     { readings, pauseMs }: Phrase,
-    { pitch, gainDb }: Pick<Prosody, "pitch" | "gainDb">,
-    startMs: number,
+    gainDb: number,
+    { startMs, lead }: Place,
     urgency: () => { withinMs: number; signal: AbortSignal },
   ): AsyncGenerator<SpeechChunk> {
-    if (spans.every(({ from, to }) => from === to)) return;
-
-    const playRateHz = RATE_STEP_HZ * Math.round((rateHz * pitch) / RATE_STEP_HZ);
-    const frameMs = (1000 * SAMPLES_PER_FRAME) / playRateHz;
-    // The voice's own closing silence varies, so it is cut or extended to the length of the pause.
-    const pauseEnd = (spans.at(-1)?.to ?? 0) + Math.round(pauseMs / frameMs);
-    const end = Math.min(pauseEnd, frameCount(frames));
-    const resampler = new Resampler(playRateHz, LINE_RATE_HZ);
-
-    for (
-      let from = 0, size = FIRST_CHUNK_FRAMES;
-      from < end;
-      from += size, size = Math.min(2 * size, MAX_CHUNK_FRAMES)
-    ) {
-      const to = Math.min(end, from + size);
-      const parts = [resampler.push(await this.#engine.run("render", excerpt(frames, from, to), urgency()))];
-      if (to === end)
-        parts.push(resampler.flush(), new Float32Array(Math.ceil((pauseEnd - end) * frameMs * SAMPLES_PER_MS)));
-      const samples = amplify(concat(parts), this.#gainDb + gainDb);
-      if (from > 0) {
+    const frameMs = (1000 * SAMPLES_PER_FRAME) / plan.playRateHz;
+    let rendered = first;
+    for (const [index, chunk] of plan.chunks.entries()) {
+      if (index > 0) rendered = await this.#engine.run("render", excerptOf(plan, chunk, rendered.carry), urgency());
+      let samples = amplify(rendered.samples, this.#gainDb + gainDb);
+      if (index === plan.chunks.length - 1) {
+        fade(samples, "end");
+        // The voice's own closing silence varies, so it is cut or extended to the length of the pause.
+        const missing = (plan.spans.at(-1)?.to ?? 0) + Math.round(pauseMs / frameMs) - chunk.to;
+        samples = concat([samples, new Float32Array(Math.max(0, Math.ceil(missing * frameMs * SAMPLES_PER_MS)))]);
+      }
+      if (index > 0) {
         yield { samples, words: [] };
         continue;
       }
-      const silence = leadingSilence(samples);
-      const atMs = (frame: number) => Math.round(startMs + Math.max(0, frame * frameMs - silence / SAMPLES_PER_MS));
-      const words = spans.flatMap((span, i) => {
+      // Within a phrase, silence is part of a consonant.
+      const silence = lead.length === 0 ? leadingSilence(samples) : 0;
+      fade(samples, "start");
+      const atMs = (frame: number) =>
+        Math.round(startMs + Math.max(0, (frame - chunk.from) * frameMs - silence / SAMPLES_PER_MS));
+      const words = plan.spans.flatMap((span, i) => {
         const textEnd = readings[i]?.textEnd;
         return textEnd === undefined ? [] : { textEnd, startMs: atMs(span.from), endMs: atMs(span.to) };
       });
       yield { samples: samples.subarray(silence), words };
     }
   }
-}
-
-function excerpt(frames: Float32Array, from: number, to: number): Engine.Excerpt {
-  const context = FLOW_CONTEXT + VOCODER_CONTEXT;
-  const first = Math.max(0, from - context);
-  const last = Math.min(frameCount(frames), to + context);
-  return { frames: sliceFrames(frames, first, last), from: from - first, to: to - first };
 }
 
 export async function loadVoice(inference: Inference, name: string): Promise<Synthesizer> {
@@ -122,7 +132,7 @@ export async function loadVoice(inference: Inference, name: string): Promise<Syn
     await inference.load<typeof Engine>("#built/voice/piper-engine", files, pool),
     GAIN_DB[voice],
   );
-  // The reading rules and the resampler run in this process, and are slow the first time.
+  // The reading rules run in this process, and are slow the first time.
   for await (const _ of piper.speak("At 9.", { withinMs: () => 0, signal: new AbortController().signal }));
   return piper;
 }

@@ -10,7 +10,8 @@ export function withPronunciations(voice: Synthesizer, pronunciations: Readonly<
       const { text, originalEnd } = respell(original);
       // A respelling of several words counts as one, from the start of its first.
       let startMs: number | undefined;
-      for await (const chunk of voice.speak(text, options)) {
+      const lead = options.lead && respell(options.lead).text;
+      for await (const chunk of voice.speak(text, { ...options, lead })) {
         const words: WordTime[] = [];
         for (const word of chunk.words) {
           startMs ??= word.startMs;

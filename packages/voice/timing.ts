@@ -1,4 +1,4 @@
-import type { Span } from "./phonemes.ts";
+import type { Span } from "./frames.ts";
 
 const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 

@@ -1,8 +1,11 @@
 import { afterAll, expect, test } from "vitest";
-import { levelDb } from "#audio";
+import { concat, levelDb, resample } from "#audio";
 import { Inference, MODELS } from "#inference";
 import { DEFAULT_VOICE, loadVoice, VOICES } from "#voice";
-import { frameCount, SAMPLES_PER_FRAME } from "../../packages/voice/frames.ts";
+import { type Carry, excerptOf } from "../../packages/voice/chunks.ts";
+import { sliceFrames } from "../../packages/voice/frames.ts";
+import { load } from "../../packages/voice/piper-engine.ts";
+import { openPiper } from "../../packages/voice/piper-model.ts";
 import { say } from "./say.ts";
 
 const SENTENCE = "I can book that for you at the end of the day, if you like.";
@@ -54,14 +57,27 @@ test.each([
   expect(levelDb(samples.subarray(-80))).toBeLessThan(-40);
 });
 
-test("chunks join into what the voice gives in one piece", async () => {
-  const pool = { name: "voice", maxWorkers: 1, hangMs: 10_000 };
-  const engine = await inference.load("#built/voice/piper-engine", await inference.files("piper-kristin"), pool);
-  const { frames } = await engine.run("plan", { readings: [{ spoken: SENTENCE }], stretch: 1 }, { withinMs: 0 });
-  const render = (from: number, to: number) => engine.run("render", { frames, from, to }, { withinMs: 0 });
-  const whole = (await render(0, frameCount(frames))).subarray(20 * SAMPLES_PER_FRAME, 40 * SAMPLES_PER_FRAME);
-  const error = (await render(20, 40)).map((sample, i) => sample - whole[i]);
-  expect(levelDb(error) - levelDb(whole)).toBeLessThan(-45);
+test("chunks join without a seam: their samples are those of their latent in one piece", async () => {
+  const files = await inference.files("piper-kristin");
+  const [engine, piper] = [await load(files), await openPiper(files)];
+  const script = { readings: [{ spoken: SENTENCE }], said: { from: 0, to: 1 }, stretch: 1 };
+  const delivery = { pitch: 1, pauseMs: 300, lineRateHz: 8000, isAwaited: true };
+  const { plan } = await engine.beginScript({ ...script, ...delivery });
+  const [samples, latents] = [[], []];
+  let carry: Carry | undefined;
+  for (const chunk of plan.chunks) {
+    const excerpt = excerptOf(plan, chunk, carry);
+    latents.push(sliceFrames(await piper.toLatent(excerpt.prior), excerpt.fresh.from, excerpt.fresh.to));
+    const rendered = await engine.render(excerpt);
+    samples.push(rendered.samples);
+    carry = rendered.carry;
+  }
+  const errorDb = (given, wanted) => levelDb(wanted.map((value, i) => value - given[i])) - levelDb(wanted);
+  const latent = concat(latents);
+  const whole = await piper.toSamples(latent, { from: plan.chunks[0].from, to: plan.chunks.at(-1).to });
+  expect(plan.chunks.length).toBeGreaterThan(3);
+  expect(errorDb(concat(samples), resample(whole, 22_050, 8000))).toBeLessThan(-70);
+  expect(errorDb(latent, (await piper.toLatent(plan.prior)).subarray(0, latent.length))).toBeLessThan(-35);
 });
 
 test.each(["", " \n", "...", "**", "[WINK]", "[EMO:happy]", "你好."])("%j has nothing to say", async (text) => {
