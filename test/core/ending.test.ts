@@ -86,6 +86,30 @@ test.each([true, false])("FR-16: a stream that stalls is covered within 3 s (fil
   expect(call.events("round_end")).toMatchObject([{ error: "The model stalled for 2500 ms." }]);
 });
 
+const STALLS = {
+  "before its first token": { script: [{ say: "Late.", afterMs: 60_000 }] },
+  "after a tool": {
+    script: [
+      { sees: "done", say: "Late.", afterMs: 60_000 },
+      { say: "<thought>Hm.</thought>Let me look.", call: { name: "find" } },
+    ],
+    tools: { find: { readOnly: true } },
+  },
+  "in a tool": { script: [{ call: { name: "book" } }], tools: { book: { afterMs: 60_000 } } },
+};
+
+test.each(Object.keys(STALLS).flatMap((stall) => [true, false].map((fillers) => [stall, fillers])))(
+  "a reply that stalls %s is covered within 3 s (fillers: %s)",
+  async (stall, fillers) => {
+    const call = await answeredCall({ ...STALLS[stall], fillers });
+    await call.say("what is my balance");
+    const endMs = call.clock.nowMs();
+    await call.wait(5000);
+    const soundsAtMs = [endMs, ...call.audibleAtMs.filter((atMs) => atMs > endMs), endMs + 5000];
+    expect(Math.max(...soundsAtMs.slice(1).map((atMs, index) => atMs - soundsAtMs[index]))).toBeLessThan(3000);
+  },
+);
+
 test.each([
   [true, "transferred", "put you through"],
   [false, "failed", "call again later"],

@@ -50,7 +50,7 @@ export function speakUp(step: Step, occasion: "silence" | "result"): void {
   commit(step, startGeneration(step, occasion, { text: "", keys: "" }));
 }
 
-export function startRound({ state, rules, effects }: Step, generation: Generation): void {
+export function startRound({ state, rules, nowMs, effects }: Step, generation: Generation): void {
   generation.resultsSeen = state.lateResults.count;
   if (++generation.rounds > rules.limits.rounds) {
     generation.phase = "failed";
@@ -59,6 +59,7 @@ export function startRound({ state, rules, effects }: Step, generation: Generati
   generation.phase = "thinking";
   generation.continues = false;
   generation.answers = false;
+  generation.muteSinceMs = nowMs;
   generation.withheld.now = false;
   effects.push({ type: "round_start", generation: generation.id, thinker: generation.thinker });
 }
@@ -68,6 +69,7 @@ export function onProposal(
   generation: Generation,
   proposal: Exclude<Proposal, { type: "request" | "first_token" | "usage" }>,
 ): void {
+  if (proposal.type === "thought" || proposal.type === "speech") generation.muteSinceMs = undefined;
   if (isWithheld(step, generation, proposal)) return;
   switch (proposal.type) {
     case "speech":

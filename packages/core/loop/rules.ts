@@ -36,7 +36,7 @@ export const DEFAULT_CALL_LIMITS: CallLimits = {
   keyMs: 3000,
   fillerMs: 800,
   fastTokens: 50,
-  holdingMs: 3000,
+  holdingMs: 2400,
   waitMs: 120_000,
   rounds: 10,
   verifyAttempts: 3,
@@ -80,7 +80,7 @@ export interface CallRules {
   /** On an outbound call. `knownDigits` are the runs of digits in the agent's own instructions. */
   errand?: Errand;
   knownDigits?: string;
-  /** Whether a slow thinker is covered by a holding phrase. A slow tool always is. */
+  /** Whether a slow thinker is covered by a holding phrase. A slow tool always is, and so is a thinker that has written nothing. */
   fillers: boolean;
   phrases: Phrases;
   /** How a yes or a mere acknowledgement is known, in the agent's language. */

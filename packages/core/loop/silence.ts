@@ -17,7 +17,12 @@ function coverWork(step: Step, sinceMs: number): boolean {
   const { silence, generation } = state;
   const { fillerMs, fastTokens, holdingMs } = rules.limits;
   const hasTool = runningTools(state).length > 0;
-  if (!hasTool && (!rules.fillers || generation?.occasion !== "caller")) return false;
+  if (!hasTool && (!rules.fillers || generation?.occasion !== "caller")) {
+    // Only a round that has long written nothing is covered then, since its model may have stalled.
+    const isAwaited = generation?.phase === "thinking" && generation.occasion !== "silence";
+    if (!isAwaited || generation.muteSinceMs === undefined || !step.due(generation.muteSinceMs + holdingMs))
+      return false;
+  }
 
   const isFirstSound = generation && !generation.spoke && silence.holdings === 0;
   const isOverBudget = generation && generation.thoughtTokens > fastTokens;
@@ -26,7 +31,9 @@ function coverWork(step: Step, sinceMs: number): boolean {
   // A filler that is going to be needed anyway is better said at once.
   const isLate = (generation?.wordsDueMs ?? 0) > sinceMs + fillerMs;
   const fillInMs = isLate ? 0 : fillerMs * (isOverBudget ? OVER_BUDGET_SHARE : 1);
-  if (!step.due(sinceMs + (wantsFiller ? fillInMs : holdMs))) return false;
+  // The caller has been waiting since their last word, which is about when the reply began.
+  const waitingSinceMs = isFirstSound && generation.occasion === "caller" ? generation.startedAtMs : sinceMs;
+  if (!step.due(wantsFiller ? sinceMs + fillInMs : waitingSinceMs + holdMs)) return false;
 
   const phrases = rules.phrases[isFirstSound ? (hasTool ? "tool" : "thinking") : "holding"];
   const phrase = phrases[silence.fillers++ % phrases.length];

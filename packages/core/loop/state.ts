@@ -49,6 +49,8 @@ export interface Generation {
   /** The current round's proposals call for another round, or are an answer in themselves. */
   continues: boolean;
   answers: boolean;
+  /** When the current round began, until it has thought or spoken. */
+  muteSinceMs?: number;
   spoke: boolean;
   thoughtTokens: number;
   /** The soonest that its thinker is likely to have words. */
