@@ -31,6 +31,8 @@ export interface Context {
   vocabulary: readonly string[];
   /** Names and rare words that either side has said lately, the latest last. */
   recent: readonly string[];
+  /** The agent placed the call. */
+  isErrand?: boolean;
 }
 
 export const NO_CONTEXT: Context = { expected: { kind: "open" }, vocabulary: [], recent: [] };

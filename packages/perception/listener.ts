@@ -55,7 +55,7 @@ export function perceptionOf(
         if (!working && backlog.samples >= VOICE_WINDOW) void work();
       },
       steer(context) {
-        turns.expected = context.expected;
+        turns.context = context;
         recognition.steer(context);
       },
       backlogMs,

@@ -83,6 +83,12 @@ test.each([
   }
 });
 
+test("on an errand, a request is given longer", () => {
+  const pause = { text: "I'd need a two-year contract.", expected: { kind: "open" }, ending: level };
+  const [answering, calling] = [false, true].map((isErrand) => patienceMs({ ...pause, isErrand }, DEFAULT_TURN_LIMITS));
+  expect(calling).toBeGreaterThan(answering);
+});
+
 async function turnsIn(samples, expected) {
   const turns = [];
   for await (const event of hear(speech, samples, { expected })) if (event.type === "speak_end") turns.push(event);

@@ -23,7 +23,7 @@ export class Hearing {
     private readonly isLive: () => boolean,
   ) {
     this.listener = session.perception((event) => this.#perceive(event));
-    this.#steer({ vocabulary: session.info.vocabulary });
+    this.#steer({ vocabulary: session.info.vocabulary, ...(session.info.errand && { isErrand: true }) });
     this.#keypad = new Keypad(session.clock, session.rules.limits.keyMs, (event) => this.#perceive(event));
     this.#watchForStall();
   }

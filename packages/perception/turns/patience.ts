@@ -35,12 +35,15 @@ const LONGEST_MS: Partial<Record<Progress, number>> = { complete: 480, bare: 480
 const SHORTEST_MS: Partial<Record<Progress, number>> = { unclear: 704, opening: 1408 };
 /** What follows any other answer can still be heeded once the reply has begun. A yes to a read-back is acted on at once. */
 const CONSENT_MS = 512;
+/** On an errand, what a cut-in misses may be the condition of an offer. It costs this many times as much. */
+const ERRAND_CARE = 5;
 /** Outlasts a short comma, and a false start. An answer gets less, as does a voice this plainly finished. */
 const COMMA = { ms: 352, finality: 2.5 };
 
 /** How long to stay silent before taking the turn. What is certain is a rule, and the model weighs the rest. */
 export function patienceMs(pause: Pause, limits: TurnLimits, model = TURN_MODEL): number {
-  const { text, expected } = pause;
+  const { text, expected, isErrand } = pause;
+  const cutInCostMs = limits.cutInCostMs * (isErrand ? ERRAND_CARE : 1);
   const dictationMs = DICTATION_SHARE * limits.maxWaitMs;
   const bounded = (waitMs: number) => Math.max(limits.minWaitMs, Math.min(limits.maxWaitMs, waitMs));
   if (!text) return bounded(isDictated(expected) ? dictationMs : COMMA.ms);
@@ -48,7 +51,7 @@ export function patienceMs(pause: Pause, limits: TurnLimits, model = TURN_MODEL)
   if (progress === "incomplete") return bounded(Infinity);
   const isPlain = isClosedAnswer(expected, progress) || finalityOf(model.voice, pause.ending) >= COMMA.finality;
   const waitMs = Math.max(
-    cheapestWaitMs(model.pause, featuresOf(pause, model.voice, progress), limits.cutInCostMs),
+    cheapestWaitMs(model.pause, featuresOf(pause, model.voice, progress), cutInCostMs),
     isPlain ? 0 : COMMA.ms,
     SHORTEST_MS[progress] ?? 0,
   );

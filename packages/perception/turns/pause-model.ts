@@ -5,6 +5,7 @@ import { classify, type Head } from "../head.ts";
 export interface Pause {
   text: string;
   expected: Expectation;
+  isErrand?: boolean;
   /** From `Intonation`. */
   ending: number[] | undefined;
 }

@@ -1,5 +1,5 @@
-import type { Activity, Perceived, Recognition, Recognized } from "#core";
-import { answers, type Expectation, saysYes } from "#language";
+import { type Activity, NO_CONTEXT, type Perceived, type Recognition, type Recognized } from "#core";
+import { answers, saysYes } from "#language";
 import { WINDOW_MS } from "../activity.ts";
 import { Clamour } from "./clamour.ts";
 import { Intonation } from "./intonation.ts";
@@ -35,7 +35,7 @@ interface Turn {
 
 /** Decides, on audio time, when the caller's turn starts, pauses and ends. */
 export class TurnTaker {
-  expected: Expectation = { kind: "open" };
+  context = NO_CONTEXT;
   readonly #clamour = new Clamour();
   readonly #speechEnd = new SpeechEnd();
   #nowMs = 0;
@@ -87,11 +87,9 @@ export class TurnTaker {
     this.#clamour.recognized(believed);
     if (!turn.told || !turn.paused) this.#announce(turn);
 
+    const { expected, isErrand } = this.context;
     const patienceMs = () =>
-      this.limits.patienceMs(
-        { text: believed, expected: this.expected, ending: turn.intonation.ending() },
-        this.limits,
-      );
+      this.limits.patienceMs({ text: believed, expected, isErrand, ending: turn.intonation.ending() }, this.limits);
     if (settled && turn.paused) {
       turn.patienceMs = patienceMs();
       this.#announcePause(turn, Math.max(0, turn.patienceMs - this.#quietMs));
@@ -145,7 +143,7 @@ export class TurnTaker {
 
   /** Opens a turn for words that came with none open, if the audio bears them out. */
   #adopt(text: string, confidence: number): Turn | undefined {
-    const isShortAnswer = this.#burst.asked && confidence >= SURE.ofBurst && answers(text, this.expected);
+    const isShortAnswer = this.#burst.asked && confidence >= SURE.ofBurst && answers(text, this.context.expected);
     const isLate = !this.#burst.asked && text !== "" && this.#nowMs - this.#lastTurnEndMs < LATE_WORDS_MS;
     if (isShortAnswer || isLate)
       return Object.assign(this.#open(true), { askedAtMs: this.#nowMs - this.#quietMs + this.limits.pauseMs });
@@ -181,7 +179,7 @@ export class TurnTaker {
     const burst = this.#burst;
     if (sound) burst.ms += WINDOW_MS;
     if (burst.ms === 0 || this.#quietMs < this.limits.pauseMs) return;
-    const wantsShortAnswer = ["yes_no", "choice", "number"].includes(this.expected.kind);
+    const wantsShortAnswer = ["yes_no", "choice", "number"].includes(this.context.expected.kind);
     burst.asked = wantsShortAnswer && burst.ms >= BURST_MS.min && burst.ms <= BURST_MS.max;
     burst.ms = 0;
     if (burst.asked) this.recognition.settle();

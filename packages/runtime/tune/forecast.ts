@@ -21,10 +21,11 @@ export function forecastFrom(turns: readonly Waterfall[]): Forecast {
   const { pauseMs } = DEFAULT_TURN_LIMITS;
   const spoken = turns.flatMap((turn) => {
     const words = [...turn.path, ...turn.hidden].find(({ stage }) => stage === "recognition");
-    // A pause is noticed late after a trailing breath, or on a busy machine.
-    const lateMs = words ? words.fromMs - turn.speechEndMs - pauseMs : 0;
+    // The words may be asked for before the pause is certain, or late after a trailing breath or on a busy machine.
+    const askedMs = words ? words.fromMs - turn.speechEndMs : pauseMs;
+    const lateMs = Math.max(0, askedMs - pauseMs);
     return {
-      wordsMs: pauseMs + timeIn(turn, "recognition"),
+      wordsMs: askedMs - lateMs + timeIn(turn, "recognition"),
       replyMs: sum(REPLY_STAGES.map((stage) => timeIn(turn, stage))),
       fixedMs: lateMs + turn.stages.carrier,
     };

@@ -80,7 +80,7 @@ export async function prepareTuning(
   options: TuneOptions,
 ): Promise<{ plan: TunePlan; run(): Promise<TuneReport> }> {
   const { env = process.env, models = [], turns = 40, atOnce = 2, onProgress } = options;
-  const { cutInPriceMs = DEFAULT_TURN_LIMITS.cutInCostMs } = options;
+  const { cutInPriceMs = agent.turn.cutInCostMs ?? DEFAULT_TURN_LIMITS.cutInCostMs } = options;
   const step = (name: "reading" | "timing" | "sweeping") => (done: number) => onProgress?.(name, done);
   const variants = variantsOf(agent, models, env);
   const notes = new Notes();
