@@ -4,7 +4,7 @@ import type { Inference } from "#inference";
 
 const LOOK_MS = 100;
 /** A frame of audio is due every 20 ms. */
-const LATE_S = [0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.25, 0.5, 1];
+const LATE_S = [0.002, 0.005, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.25, 0.5, 1];
 
 /** How hard the server is pressed: its event loop, which carries the audio, and its models' workers. */
 export function processMetrics(registry: Registry, inference: Pick<Inference, "strain">): Cancel {
