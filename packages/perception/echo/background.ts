@@ -32,11 +32,17 @@ export class Background {
     if (++this.#blocks % SPAN_BLOCKS === 0) this.#floor = { last: this.#floor.current, current: Infinity };
     this.#smoothed = ((this.#smoothed ?? energy) + energy) / 2;
     this.#floor.current = Math.min(this.#floor.current, this.#smoothed);
-    if (energy <= 1.6 * this.floor && this.#kept.push(block) > KEPT_BLOCKS) this.#kept.shift();
+    if (energy <= 1.6 * this.floor) this.#keep(block);
   }
 
   /** Stands in for a block of echo. Silence would make the line's own noise seem a new sound when it came back. */
   filler(): Float32Array {
-    return this.#kept[(5 * this.#fillers++) % this.#kept.length] ?? new Float32Array(BLOCK);
+    return this.#kept[(5 * this.#fillers++) % this.#kept.length]?.slice() ?? new Float32Array(BLOCK);
+  }
+
+  #keep(block: Float32Array): void {
+    const copy = (this.#kept.length === KEPT_BLOCKS && this.#kept.shift()) || new Float32Array(BLOCK);
+    copy.set(block);
+    this.#kept.push(copy);
   }
 }

@@ -1,11 +1,12 @@
 import { Slab } from "#audio";
 
 const CAPACITY = 1 << 14;
+/** What is read from a tape is soon passed on, so all calls share one. */
+const copies = new Slab();
 
 /** The last two seconds of a stream, addressed by the count of samples since its start. */
 export class Tape {
   readonly #ring = new Float32Array(CAPACITY);
-  readonly #copies = new Slab();
 
   /** It starts with `length` samples of silence. */
   constructor(public length = 0) {}
@@ -30,7 +31,7 @@ export class Tape {
 
   /** The `count` samples before `end`, with silence for those that the tape does not hold. */
   before(end: number, count: number): Float32Array {
-    const samples = this.#copies.take(count);
+    const samples = copies.take(count);
     const start = end - count;
     const to = Math.min(end, this.length);
     for (let i = Math.max(start, this.length - CAPACITY, 0); i < to; i++)
