@@ -83,7 +83,7 @@ test("a line can come from a clip, and a run on the virtual clock repeats exactl
   const { samples } = await say(await speech.voice(realClock(), "john"), "Can you book me a table?");
   const writeClip = (folder) =>
     writeWav(join(folder, "scenarios/line.wav"), [new Float32Array(samples.length), samples], 8000);
-  const yaml = `${SCRIPT}steps:\n  - expect: { says: how can I help }\n  - { clip: line.wav, channel: 1, expect: { tools: book, says: booked } }`;
+  const yaml = `now: 2027-03-01T17:00:00Z\n${SCRIPT}steps:\n  - expect: { says: how can I help }\n  - { clip: line.wav, channel: 1, expect: { tools: book, says: booked } }`;
   const [first, second] = [await run(yaml, writeClip), await run(yaml, writeClip)];
   expect(first.failures).toEqual([]);
   expect(second.log.slice(1)).toEqual(first.log.slice(1));

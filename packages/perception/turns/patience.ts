@@ -1,6 +1,6 @@
 import { isDictated, type Progress, progressOf, saysYes } from "#language";
 import trained from "../../../models/turns.json" with { type: "json" };
-import { cheapestWaitMs, featuresOf, finalityOf, isClosedAnswer, type Pause, type TurnModel } from "./pause-model.ts";
+import { cheapestWaitMs, featuresOf, isClosedAnswer, type Pause, type TurnModel } from "./pause-model.ts";
 
 export interface TurnLimits {
   /** Quiet for this long is a pause, and starts recognition and thinking. */
@@ -37,8 +37,8 @@ const SHORTEST_MS: Partial<Record<Progress, number>> = { unclear: 704, opening: 
 const CONSENT_MS = 512;
 /** On an errand, what a cut-in misses may be the condition of an offer. It costs this many times as much. */
 const ERRAND_CARE = 5;
-/** Outlasts a short comma, and a false start. An answer gets less, as does a voice this plainly finished. */
-const COMMA = { ms: 352, finality: 2.5 };
+/** Outlasts a short comma, and a false start. Only the answer to a closed question gets less. */
+const COMMA_MS = 352;
 
 /** How long to stay silent before taking the turn. What is certain is a rule, and the model weighs the rest. */
 export function patienceMs(pause: Pause, limits: TurnLimits, model = TURN_MODEL): number {
@@ -46,13 +46,12 @@ export function patienceMs(pause: Pause, limits: TurnLimits, model = TURN_MODEL)
   const cutInCostMs = limits.cutInCostMs * (isErrand ? ERRAND_CARE : 1);
   const dictationMs = DICTATION_SHARE * limits.maxWaitMs;
   const bounded = (waitMs: number) => Math.max(limits.minWaitMs, Math.min(limits.maxWaitMs, waitMs));
-  if (!text) return bounded(isDictated(expected) ? dictationMs : COMMA.ms);
+  if (!text) return bounded(isDictated(expected) ? dictationMs : COMMA_MS);
   const progress = progressOf(text, expected);
   if (progress === "incomplete") return bounded(Infinity);
-  const isPlain = isClosedAnswer(expected, progress) || finalityOf(model.voice, pause.ending) >= COMMA.finality;
   const waitMs = Math.max(
     cheapestWaitMs(model.pause, featuresOf(pause, model.voice, progress), cutInCostMs),
-    isPlain ? 0 : COMMA.ms,
+    isClosedAnswer(expected, progress) ? 0 : COMMA_MS,
     SHORTEST_MS[progress] ?? 0,
   );
   if (progress === "dictating") return bounded(Math.max(waitMs, dictationMs));
