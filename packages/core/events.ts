@@ -114,10 +114,10 @@ export type Perceived =
 /** From the keypad. Only a whole entry carries its keys, so that it can be redacted. Its last was `quietMs` ago. */
 export type Keyed = { type: "key_press" } | { type: "keys"; keys: string; quietMs?: number };
 
-/** A piece of speech. One that `runsOn` stops in the middle of a phrase, which the next piece carries on. */
+/** A piece of speech. If it stops in the middle of a phrase, `runsOn` is the next word, as far as that is written. */
 export interface Wording {
   text: string;
-  runsOn?: boolean;
+  runsOn?: string;
 }
 
 /** From a thinker. Nothing but a read-only tool takes effect until the loop commits the generation. */

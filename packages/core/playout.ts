@@ -65,7 +65,7 @@ export class Playout {
   ) {}
 
   /** Utterances with the same `reply` are spoken as one, so a tag in the first holds for the rest. */
-  add(id: number, text: string, reply?: number, runsOn?: boolean): void {
+  add(id: number, text: string, reply?: number, runsOn?: string): void {
     const { text: before = "", lead = undefined } = reply === this.#reply.id ? this.#reply : {};
     if (reply !== undefined) this.#reply = { id: reply, text: `${before} ${text}`, lead: runsOn ? text : undefined };
     this.#takes.push(new Take(id, text, this.parts.voice, { before, runsOn, lead, withinMs: () => this.#aheadMs() }));

@@ -94,8 +94,8 @@ export interface SpeakOptions {
   withinMs(): number;
   /** The earlier text of the same reply. Its control tags, such as a speed, still hold. */
   before?: string;
-  /** The text stops in the middle of a phrase, so it gets no closing melody and no pause. */
-  runsOn?: boolean;
+  /** The word that will follow, or its start. The text then gets no closing melody and no pause. */
+  runsOn?: string;
   /** The words just said, from which this text runs on. */
   lead?: string;
   signal: AbortSignal;

@@ -98,7 +98,7 @@ test.each([
   expect(asked.slice(2)).toEqual(
     rest
       ? [
-          { text: first, runsOn: true },
+          { text: first, runsOn: "comes" },
           { text: rest, lead: first },
         ]
       : [{ text: first }],
@@ -107,20 +107,21 @@ test.each([
 });
 
 test.each([
-  ["Anna th", "Anna"],
-  ["I can t", "I can"],
-  ["Sure th", undefined],
-  ["Anna wh", undefined],
-  ["Hello John S", undefined],
-  ["It costs twenty f", undefined],
-  ["It is March f", undefined],
-  ["You owe $5 p", undefined],
-  ["[EMO:happy] Lovely t", undefined],
-  ["Sure, I can t", undefined],
+  ["Anna thank", "Anna"],
+  ["Anna th", undefined],
+  ["I can tell", "I can"],
+  ["Sure thing", undefined],
+  ["Anna which", undefined],
+  ["Hello John Smith", undefined],
+  ["It costs twenty five", undefined],
+  ["It is March first", undefined],
+  ["You owe $5 per", undefined],
+  ["[EMO:happy] Lovely to", undefined],
+  ["Sure, I can tell", undefined],
 ])("a reply that begins %j can open with %j", (text, opening) => {
   const splitter = new ClauseSplitter();
   splitter.push(text);
-  expect(splitter.opening()).toBe(opening);
+  expect(splitter.opening()?.text).toBe(opening);
 });
 
 test("a model that has proved slow gets its filler at once, and a quick one gets none", async () => {

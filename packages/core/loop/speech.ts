@@ -5,7 +5,7 @@ import type { FarEnd, Step } from "./state.ts";
 
 const MAX_ASKED_CHARACTERS = 500;
 
-function enqueue({ state, effects }: Step, text: string, generation?: number, runsOn?: boolean): number {
+function enqueue({ state, effects }: Step, text: string, generation?: number, runsOn?: string): number {
   const id = state.nextId++;
   state.speech.push({ id, generation, cut: false });
   effects.push({ type: "utterance", utterance: id, text, generation, ...(runsOn && { runsOn }) });
@@ -13,7 +13,7 @@ function enqueue({ state, effects }: Step, text: string, generation?: number, ru
 }
 
 /** All speech passes here, so nobody but a menu hears a word before the introduction and the notice of recording. */
-export function say(step: Step, text: string, generation?: number, runsOn?: boolean): number {
+export function say(step: Step, text: string, generation?: number, runsOn?: string): number {
   const { state } = step;
   const { far } = state;
   const { errand, notice } = step.rules;

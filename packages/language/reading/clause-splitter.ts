@@ -60,7 +60,7 @@ class Splitter {
   }
 
   /** The first words of a reply, if the voice can start on them and carry on unnoticed with the next piece. */
-  opening(): string | undefined {
+  opening(): { text: string; runsOn: string } | undefined {
     const said = this.#words.map((word) => word.said);
     const syllables = said.join(" ").match(/[aeiouy]+(?<!\w[^aeiouy]e\b)/gi)?.length ?? 0;
     const isPlain = this.#words.every((word) => word.said === word.text);
@@ -69,7 +69,7 @@ class Splitter {
     this.#release();
     this.#hasOpened = true;
     this.#isFirstPiece = true;
-    return this.#released.pop();
+    return { text: this.#released.splice(0).join(" "), runsOn: this.#partial };
   }
 
   #take(character: string): void {

@@ -37,9 +37,9 @@ export function isPhraseBoundary(word: string, next: string): boolean {
 }
 
 /** Two pieces of speech can be joined unnoticed before a stop or a hiss, where the voice is silent or only noise. */
-const UNVOICED_START = /^(?!kn|gn|ps)[bcdfgkpst]/;
+const UNVOICED_START = /^(?!kn|gn|ps)[bcdfgkpst][a-z]*[aeiouy][a-z']*$/;
 
-/** Whether a phrase can be spoken in two parts, of which the second is known only to begin with `next`. */
+/** Whether a phrase can be spoken in two parts, given a syllable or more of the `next` word, which shapes the last vowel. */
 export function isSeam(word: string, next: string): boolean {
   return UNVOICED_START.test(next) && /^\p{L}[\p{Ll}'’]*$/u.test(word) && !isPartOfValue(word);
 }

@@ -30,7 +30,7 @@ export class Output {
     this.written += text;
     const proposals = [...this.#endReasoning(), ...this.#parser.push(text).flatMap((piece) => this.#take(piece))];
     const opening = this.opensEarly && !this.spoke && this.#splitter.opening();
-    return opening ? [...proposals, ...this.#speak([opening], { runsOn: true })] : proposals;
+    return opening ? [...proposals, ...this.#speak([opening.text], { runsOn: opening.runsOn })] : proposals;
   }
 
   reasoning(text: string): Proposal[] {
@@ -66,7 +66,7 @@ export class Output {
     }
   }
 
-  #speak(clauses: string[], manner?: { runsOn: true }): Proposal[] {
+  #speak(clauses: string[], manner?: { runsOn: string }): Proposal[] {
     if (clauses.length > 0) {
       this.spoke = true;
       this.silentThought = "";
