@@ -13,6 +13,9 @@ export interface ByteMatrix {
   dims: number[];
 }
 
+/** The tensors that stand for an input in 8 bits. */
+type Rounded = Record<"bytes" | "step" | "zero", string>;
+
 const MIDDLE = 128;
 const REACH = 127;
 
@@ -41,9 +44,9 @@ export function transposed(matrix: ByteMatrix): ByteMatrix {
 
 export class QuantisedGraphBuilder extends GraphBuilder {
   readonly #weightBytes: WeightBytes;
-  readonly #rowsOf = new Map<string, { bytes: string; peak: string }>();
-  readonly #step = this.constant(Float32Array.of(1 / REACH), []);
-  readonly #middle = this.constant(Uint8Array.of(MIDDLE), []);
+  /** The rounded form of each input, which all the products that take it share. */
+  readonly #byRow = new Map<string, { rounded: Rounded; peak: string }>();
+  readonly #asWhole = new Map<string, Rounded>();
 
   constructor(weightBytes: WeightBytes) {
     super();
@@ -51,25 +54,43 @@ export class QuantisedGraphBuilder extends GraphBuilder {
   }
 
   /** A matrix product in 8-bit integers. Each row of `x` has its own scale, so no row's result depends on another. */
-  multiply(x: string, { bytes, scales, zero, dims }: ByteMatrix): string {
-    const stored = (values: Uint8Array) =>
-      this.#weightBytes === "signed" ? new Int8Array(values.map((byte) => byte ^ MIDDLE).buffer) : values;
-    const rows = this.#rowsOf.get(x) ?? this.#quantiseRows(x);
-    this.#rowsOf.set(x, rows);
-    const product = this.op("contrib.MatMulIntegerToFloat", [
-      rows.bytes,
-      this.constant(stored(bytes), dims),
-      this.#step,
-      this.constant(scales),
-      this.#middle,
-      this.constant(stored(Uint8Array.of(zero)), []),
-    ]);
-    return this.op("Mul", [product, rows.peak]);
+  multiply(x: string, matrix: ByteMatrix): string {
+    const rows = this.#byRow.get(x) ?? this.#roundRows(x);
+    this.#byRow.set(x, rows);
+    return this.op("Mul", [this.#product(rows.rounded, matrix), rows.peak]);
   }
 
-  #quantiseRows(x: string) {
+  /** A quicker product, for rows that are all of about one size. They share a scale. */
+  multiplyEven(x: string, matrix: ByteMatrix): string {
+    const rounded = this.#asWhole.get(x) ?? this.#roundWhole(x);
+    this.#asWhole.set(x, rounded);
+    return this.#product(rounded, matrix);
+  }
+
+  #roundRows(x: string) {
+    const step = this.constant(Float32Array.of(1 / REACH), []);
+    const zero = this.constant(Uint8Array.of(MIDDLE), []);
     const peak = this.op("ReduceMax", [this.op("Abs", [x])], { axes: [-1] });
-    return { bytes: this.op("QuantizeLinear", [this.op("Div", [x, peak]), this.#step, this.#middle]), peak };
+    const bytes = this.op("QuantizeLinear", [this.op("Div", [x, peak]), step, zero]);
+    return { rounded: { bytes, step, zero }, peak };
+  }
+
+  #roundWhole(x: string): Rounded {
+    const output = this.opWithOutputs("DynamicQuantizeLinear", [x], {}, 3);
+    return { bytes: output(0), step: output(1), zero: output(2) };
+  }
+
+  #product(x: Rounded, { bytes, scales, zero, dims }: ByteMatrix): string {
+    const stored = (values: Uint8Array) =>
+      this.#weightBytes === "signed" ? new Int8Array(values.map((byte) => byte ^ MIDDLE).buffer) : values;
+    return this.op("contrib.MatMulIntegerToFloat", [
+      x.bytes,
+      this.constant(stored(bytes), dims),
+      x.step,
+      this.constant(scales),
+      x.zero,
+      this.constant(stored(Uint8Array.of(zero)), []),
+    ]);
   }
 }
 

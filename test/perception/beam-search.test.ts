@@ -83,6 +83,12 @@ test("a hypothesis that rejoins a better one is finished only if runners-up are 
   expect((await finished(false))[0]).toEqual(wanted);
 });
 
+test("a hypothesis that repeats itself has not rejoined anything", async () => {
+  const chances = { "": { 3: 1 }, 3: { 4: 1 }, "3,4": { 3: 1 }, "3,4,3": { 5: 0.6, 4: 0.4 }, "3,4,3,5": { 6: 0.1 } };
+  const next = (tokens) => chances[tokens.join()] ?? { [END]: 1 };
+  expect((await search(next, { runnersUp: false })).tokens).toEqual([3, 4, 3, 4]);
+});
+
 test("what stands between the items of a list is guessed", async () => {
   const wanted = [3, 8, 4, 8, 5, 8, 6, 8, 7, 8, 3];
   const found = await search(saying(wanted));

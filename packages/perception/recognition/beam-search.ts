@@ -106,9 +106,11 @@ function merged(hypotheses: Hypothesis[]): Hypothesis[] {
 /** Whether the hypothesis has come back to the words of a better one, and so will stay behind it. */
 function trails(hypothesis: Hypothesis, better: Hypothesis): boolean {
   if (hopeOf(hypothesis) >= scoreOf(better) || hasFigures(better) !== hasFigures(hypothesis)) return false;
-  const ending = hypothesis.branch.last(REJOINED.tokens);
-  const others = better.branch.last(REJOINED.tokens + REJOINED.ahead);
-  return others.some((_, from) => ending.every((token, i) => token === others[from + i]));
+  const ending = hypothesis.branch.last(REJOINED.tokens).join();
+  const own = hypothesis.branch.path();
+  // What the two have had in common all along says nothing, as in "five, five, five".
+  const apart = better.branch.path().filter((branch, depth) => branch !== own[depth]);
+  return apart.slice(-1 - REJOINED.ahead).some((branch) => branch.last(REJOINED.tokens).join() === ending);
 }
 
 /** Those that go on: the best few, and beside them some that are behind only for now. */

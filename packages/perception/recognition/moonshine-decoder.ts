@@ -12,7 +12,7 @@ export async function buildAudioMemory(path: string, bytes: WeightBytes): Promis
   const frames = g.input("frames");
   for (const index of LAYERS) {
     for (const [name, projection] of Object.entries({ audioKeys: "k_proj", audioValues: "v_proj" })) {
-      const projected = g.linear(frames, `/model/decoder/layers.${index}/encoder_attn/${projection}`);
+      const projected = g.evenLinear(frames, `/model/decoder/layers.${index}/encoder_attn/${projection}`);
       const byHead = g.op("Reshape", [projected, g.indices(1, -1, HEADS, HEAD_WIDTH)]);
       g.output(`${name}${index}`, g.op("Transpose", [byHead], { perm: [0, 2, 1, 3] }));
     }
@@ -45,7 +45,7 @@ export async function buildDecoder(path: string, bytes: WeightBytes, tokenizerPa
   const afterPast = (fresh: string) => g.op("Concat", [g.input(`past${added.push(fresh) - 1}`), fresh], { axis: 1 });
   for (const index of LAYERS) {
     const layer = `/model/decoder/layers.${index}`;
-    const [queries = "", ...keysAndValues] = g.selfAttentionInputs(x, layer, positions);
+    const [queries = "", ...keysAndValues] = g.selfAttentionInputs(x, layer, positions, "linear");
     // The two inputs left out are a bias and a padding mask.
     const inputs = [queries, ...keysAndValues.map(afterPast), "", "", mask];
     const own = g.op("contrib.MultiHeadAttention", inputs, { num_heads: HEADS });

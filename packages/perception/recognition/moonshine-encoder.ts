@@ -18,10 +18,12 @@ export async function buildEncoder(path: string, bytes: WeightBytes): Promise<On
   const summary: string[] = [];
   for (const index of LAYERS) {
     const layer = `/layers.${index}`;
-    const attended = g.op("contrib.MultiHeadAttention", g.selfAttentionInputs(x, layer, start), { num_heads: HEADS });
-    x = g.op("Add", [x, g.linear(attended, `${layer}/self_attn/dense`)]);
-    const wide = g.linearWithBias(g.normalise(x, `${layer}/post_attention_layernorm`), `${layer}/mlp/fc1`);
-    x = g.op("Add", [x, g.linearWithBias(g.op("contrib.Gelu", [wide]), `${layer}/mlp/fc2`)]);
+    const inputs = g.selfAttentionInputs(x, layer, start, "evenLinear");
+    const attended = g.op("contrib.MultiHeadAttention", inputs, { num_heads: HEADS });
+    x = g.op("Add", [x, g.evenLinear(attended, `${layer}/self_attn/dense`)]);
+    const wide = g.evenLinear(g.normalise(x, `${layer}/post_attention_layernorm`), `${layer}/mlp/fc1`);
+    const active = g.op("contrib.BiasGelu", [wide, g.weight(`${layer}/mlp/fc1/Add`)]);
+    x = g.op("Add", [x, g.linearWithBias(active, `${layer}/mlp/fc2`)]);
     if (!SUMMARISED_LAYERS.includes(index)) continue;
     const scaled = g.op("LayerNormalization", [x, g.constant(new Float32Array(WIDTH).fill(1))]);
     const ofClip = g.op("Slice", [scaled, skip, g.indices(2 ** 31), g.indices(1)]);

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import { type Context, LINE_RATE_HZ, NO_CONTEXT, type Transcript } from "#core";
 import { fastestExactBytes, HEAVY_THREADS, longs, type ModelFile, type ModelFiles, openDerived } from "#inference";
 import { isValueKind } from "#language";
@@ -49,8 +50,8 @@ export async function load(files: ModelFiles<"moonshine-base">) {
     HEAVY_THREADS,
   );
   const memory = await openDerived(derivation("memory", files.decoder, buildAudioMemory), HEAVY_THREADS);
-  // A decoder step waits on memory, not on arithmetic, and a second thread only slows it.
   const forTokens = (path: string) => buildDecoder(path, bytes, files.tokenizer.path);
+  // A decoder step waits on memory, not on arithmetic, and a second thread only slows it.
   const decoder = await openDerived<DecoderOutput>(derivation("decoder", files.decoder, forTokens), 1);
   const [tokens, primerFor] = await Promise.all([loadTokens(files.tokenizer.path), loadPrimers()]);
   const steer = steererOf(tokens.pieces);
@@ -66,6 +67,8 @@ export async function load(files: ModelFiles<"moonshine-base">) {
     const { samples, context, voiced, speechMs, partial } = job;
     const primer = primerFor(context.expected);
     const { frames, summary } = await encode(job);
+    // The message that cancels a job is read only when the event loop turns.
+    await setImmediate();
     signal.throwIfAborted();
     const found = await beamSearch(treeDecoder(decoder, await memory.run({ frames })), {
       ...BEAMS[partial ? "partial" : isValueKind(context.expected.kind) ? "value" : "speech"],

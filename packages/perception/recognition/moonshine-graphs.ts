@@ -34,6 +34,11 @@ export class TransformerBuilder extends QuantisedGraphBuilder {
     return this.multiply(x, this.weights.matrix(layer));
   }
 
+  /** For frames of audio that have been normalised or averaged. Tokens must not depend on which others share a pass. */
+  evenLinear(x: string, layer: string): string {
+    return this.multiplyEven(x, this.weights.matrix(layer));
+  }
+
   linearWithBias(x: string, layer: string): string {
     return this.op("Add", [this.linear(x, layer), this.weight(`${layer}/Add`)]);
   }
@@ -57,9 +62,9 @@ export class TransformerBuilder extends QuantisedGraphBuilder {
   }
 
   /** The queries, keys and values of a layer's attention to its own input. */
-  selfAttentionInputs(x: string, layer: string, start: string): string[] {
+  selfAttentionInputs(x: string, layer: string, start: string, product: "linear" | "evenLinear"): string[] {
     const normal = this.normalise(x, `${layer}/input_layernorm`);
-    const project = (name: string) => this.linear(normal, `${layer}/self_attn/${name}_proj`);
+    const project = (name: string) => this[product](normal, `${layer}/self_attn/${name}_proj`);
     return [this.rotate(project("q"), start), this.rotate(project("k"), start), project("v")];
   }
 }
