@@ -2,6 +2,7 @@ import { concat, Resampler } from "#audio";
 import type { ModelFiles } from "#inference";
 import { type Carry, chunksOf, type Excerpt, excerptOf, type Plan } from "./chunks.ts";
 import { frameCount, SAMPLES_PER_FRAME, type Span, sliceFrames, VOCODER_CONTEXT } from "./frames.ts";
+import { ownNoise, sharedNoise } from "./noise.ts";
 import { type Pronunciation, pronounce, pronounceSound } from "./phonemes.ts";
 import { openPiper } from "./piper-model.ts";
 import { stretched, withSpanStretched } from "./timing.ts";
@@ -18,7 +19,7 @@ const MAX_FRAMES_PER_ID = 16;
 
 export interface Script {
   readings: { spoken: string; stretch?: number }[];
-  /** How many times longer than usual the phrase is to take. A reading's own stretch comes on top. */
+  /** How many times longer than usual the phrase is to noise. A reading's own stretch comes on top. */
   stretch: number;
   /** The readings to say. Those before and after only shape the melody. */
   said: Span;
@@ -75,8 +76,11 @@ export async function load(files: ModelFiles<"piper-kristin">) {
     { pitch, pauseMs, lineRateHz, isAwaited }: Delivery,
   ): Promise<Begun | undefined> {
     if (phrase.spans.slice(said.from, said.to).every(({ from, to }) => from === to)) return undefined;
+    // The two pieces of a phrase are planned apart, and have to agree where they meet.
+    const isWhole = said.to - said.from === phrase.spans.length;
+    const noise = isWhole ? ownNoise(phrase.ids) : sharedNoise(phrase.ids.length);
     const capped = (length: number) => Math.min(length, MAX_FRAMES_PER_ID);
-    const { prior, starts } = await draw(phrase.ids, (lengths) => retime(lengths.map(capped)));
+    const { prior, starts } = await draw(phrase.ids, noise, (lengths) => retime(lengths.map(capped)));
     const spans = phrase.spans.map(({ from, to }) => ({ from: starts[from] ?? 0, to: starts[to] ?? 0 }));
     const playRateHz = RATE_STEP_HZ * Math.round((rateHz * pitch) / RATE_STEP_HZ);
     const decay = Math.min(DECAY_FRAMES, Math.round((pauseMs * playRateHz) / (1000 * SAMPLES_PER_FRAME)));

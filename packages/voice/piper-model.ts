@@ -4,7 +4,7 @@ import { CHANNELS, type Frames, frameCount, type Span } from "./frames.ts";
 import { buildFlow } from "./graphs/flow.ts";
 import { buildText } from "./graphs/text.ts";
 import { buildVocoder, cutsFor } from "./graphs/vocoder.ts";
-import { seededNoise } from "./noise.ts";
+import type { Noise } from "./noise.ts";
 
 /** Jobs are so short that a second thread would cost more processor time than the little delay that it saves. */
 const THREADS = 1;
@@ -31,9 +31,9 @@ export async function openPiper(files: ModelFiles<"piper-kristin">) {
   const tensor = (frames: Frames) => ({ data: frames, dims: [frameCount(frames), CHANNELS] });
 
   /** Draws the frames of a phrase, and says where each id starts. `retime` gets the voice's own length for each. */
-  async function draw(ids: number[], retime: (lengths: number[]) => number[]) {
+  async function draw(ids: number[], noise: Noise, retime: (lengths: number[]) => number[]) {
     const { noise_scale: noiseScale, length_scale: lengthScale, noise_w: lengthNoiseScale } = config.inference;
-    const lengthNoise = seededNoise(`lengths ${ids}`, 2 * ids.length).map((value) => value * lengthNoiseScale);
+    const lengthNoise = noise.lengths.map((value) => value * lengthNoiseScale);
     const { means, deviations, lengths } = await text.run({
       ids: longs(ids, [ids.length]),
       lengthNoise: { data: lengthNoise, dims: [2, ids.length] },
@@ -45,14 +45,13 @@ export async function openPiper(files: ModelFiles<"piper-kristin">) {
     for (const length of retime(natural)) totals.push((totals.at(-1) ?? 0) + length);
     const starts = totals.map(Math.round);
     const count = starts.at(-1) ?? 0;
-    const noise = seededNoise(`frames ${ids}`, CHANNELS * count);
-    const prior: Frames = new Float32Array(noise.length);
+    const prior = noise.frames(starts);
     for (let frame = 0, id = 0; frame < count; frame++) {
       while (frame >= (starts[id + 1] ?? count)) id++;
       for (let channel = 0; channel < CHANNELS; channel++) {
         const spread = noiseScale * (deviations.data[id * CHANNELS + channel] ?? 0);
         const mean = means.data[id * CHANNELS + channel] ?? 0;
-        prior[frame * CHANNELS + channel] = mean + spread * (noise[channel * count + frame] ?? 0);
+        prior[frame * CHANNELS + channel] = mean + spread * (prior[frame * CHANNELS + channel] ?? 0);
       }
     }
     return { prior, starts };

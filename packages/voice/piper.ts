@@ -12,8 +12,8 @@ import type * as Engine from "./piper-engine.ts";
 import { dictationStretch, type Prosody, prosodyOf } from "./prosody.ts";
 import { GAIN_DB, VOICES } from "./voices.ts";
 
-/** Stands in for the rest of a phrase that is not written yet. It starts with a closure, where a cut is not heard. */
-const SEQUEL: Reading = { spoken: "take a look at it," };
+/** Stands in for the rest of a phrase, after its next word, so that the melody does not close. */
+const UNWRITTEN = "it over there,";
 
 /** With this much audio still to play, a phrase need not start with small chunks. */
 const AMPLE_MS = 500;
@@ -39,13 +39,15 @@ class PiperVoice implements Synthesizer {
     const parts = passagesOf(text, options.before).flatMap(({ cue, manner, words }) =>
       [...(cue ? CUE_SOUNDS[cue] : []), ...phrasesOf(words)].map((part) => ({ part, prosody: prosodyOf(manner) })),
     );
-    const lead = options.lead ? passagesOf(options.lead).flatMap(({ words }) => words) : [];
+    const read = (other?: string) => (other ? passagesOf(other).flatMap(({ words }) => words) : []);
+    const lead = read(options.lead);
+    const sequel = options.runsOn ? read(`${options.runsOn} ${UNWRITTEN}`) : [];
     let sampleCount = 0;
     for (const [index, { part, prosody }] of parts.entries()) {
       const place = {
         startMs: sampleCount / SAMPLES_PER_MS,
         lead: index === 0 ? lead : [],
-        sequel: options.runsOn && index === parts.length - 1 ? [SEQUEL] : [],
+        sequel: index === parts.length - 1 ? sequel : [],
       };
       for await (const chunk of this.#sound(part, prosody, place, options)) {
         sampleCount += chunk.samples.length;

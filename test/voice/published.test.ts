@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { decodeMulaw, encodeMulaw, resample } from "#audio";
 import { ELEMENT, encodeOnnx, Inference, longs, openSession, readOnnx } from "#inference";
 import { CHANNELS, frameCount } from "../../packages/voice/frames.ts";
-import { seededNoise } from "../../packages/voice/noise.ts";
+import { ownNoise, seededNoise } from "../../packages/voice/noise.ts";
 import { pronounce } from "../../packages/voice/phonemes.ts";
 import { openPiper } from "../../packages/voice/piper-model.ts";
 
@@ -48,7 +48,7 @@ test.each((process.env.VOICES ?? "kristin").split(","))("%s says what its publis
   const [piper, published] = [await openPiper(files), await openPublished(files.graph.path)];
   const { espeak, phoneme_id_map, inference: scales, audio } = piper.config;
   const { ids } = await pronounce(WORDS, espeak.voice, phoneme_id_map);
-  const { prior } = await piper.draw(ids, (lengths) => lengths);
+  const { prior } = await piper.draw(ids, ownNoise(ids), (lengths) => lengths);
   const count = frameCount(prior);
   const publishedWith = (noise: Float32Array) =>
     published.run({

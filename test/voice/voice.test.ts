@@ -57,6 +57,24 @@ test.each([
   expect(levelDb(samples.subarray(-80))).toBeLessThan(-40);
 });
 
+test("a phrase in two pieces has no pause at the cut, and about the length of the whole", async () => {
+  const [lead, rest] = ["Let me", "check that for you."];
+  const whole = await say(voice, `${lead} ${rest}`);
+  const [first, second] = [await say(voice, lead, { runsOn: "check" }), await say(voice, rest, { lead })];
+  expect([...first.written, ...second.written]).toEqual(whole.written);
+  expect(Math.abs(first.samples.length / 8 - whole.words[2].startMs)).toBeLessThan(100);
+  expect(first.samples.length).toBeLessThan((await say(voice, lead)).samples.length);
+  expect(Math.abs((first.samples.length + second.samples.length) / whole.samples.length - 1)).toBeLessThan(0.15);
+  expect(second.words[0].startMs).toBe(0);
+  expect(Math.abs(first.samples.at(-1) - second.samples[0])).toBeLessThan(0.001);
+});
+
+test("a phrase that is not needed yet comes in large chunks, with the same words and length", async () => {
+  const [awaited, ample] = [await say(voice, SENTENCE), await say(voice, SENTENCE, { withinMs: () => 1500 })];
+  expect(ample.chunks.length).toBeLessThan(awaited.chunks.length);
+  expect([ample.words, ample.samples.length]).toEqual([awaited.words, awaited.samples.length]);
+});
+
 test("chunks join without a seam: their samples are those of their latent in one piece", async () => {
   const files = await inference.files("piper-kristin");
   const [engine, piper] = [await load(files), await openPiper(files)];
