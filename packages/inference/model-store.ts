@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { readFile, stat, writeFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
@@ -24,7 +25,7 @@ export function defaultModelsDir(): string {
   return join(cache && isAbsolute(cache) ? cache : join(homedir(), ".cache"), "sealine", "models");
 }
 
-async function isIntact(path: string, file: FileSpec): Promise<boolean> {
+async function hasHash(path: string, file: FileSpec): Promise<boolean> {
   const hash = createHash("sha256");
   try {
     for await (const block of createReadStream(path, { highWaterMark: 1 << 20 })) hash.update(block);
@@ -34,7 +35,25 @@ async function isIntact(path: string, file: FileSpec): Promise<boolean> {
   return hash.digest("hex") === file.sha256;
 }
 
-/** Finds a model's files, and downloads those that are missing or damaged. It writes nothing when all are there. */
+/** Hashing takes much of a start, so a note beside the file spares it for as long as the file is untouched. */
+async function isIntact(path: string, file: FileSpec): Promise<boolean> {
+  const notePath = `${path}.checked`;
+  const [stats, noteStats, note] = await Promise.all([
+    stat(path).catch(() => undefined),
+    stat(notePath).catch(() => undefined),
+    readFile(notePath, "utf8").catch(() => undefined),
+  ]);
+  if (!stats) return false;
+  const state = `${file.sha256} ${stats.size} ${stats.ctimeMs}`;
+  // File times are coarse, so a change in the tick in which the note was written would not show.
+  if (note === state && noteStats && noteStats.mtimeMs > stats.ctimeMs) return true;
+  if (!(await hasHash(path, file))) return false;
+  // Where the folder cannot be written to, every start hashes.
+  await writeFile(notePath, state).catch(() => {});
+  return true;
+}
+
+/** Finds a model's files, and downloads those that are missing or damaged. */
 export async function obtainModel(
   name: string,
   { source, files }: ModelSpec,
@@ -47,7 +66,7 @@ export async function obtainModel(
 
   const missing: FileSpec[] = [];
   for (const file of Object.values(files)) {
-    if (!(await isIntact(pathOf(file), file))) missing.push(file);
+    if (!(await ("package" in source ? hasHash : isIntact)(pathOf(file), file))) missing.push(file);
   }
 
   const totalBytes = missing.reduce((sum, file) => sum + file.bytes, 0);

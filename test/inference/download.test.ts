@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
-import { mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
+import { mkdir, mkdtemp, readdir, readFile, rm, stat, utimes, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -40,21 +40,43 @@ async function hub(...answers) {
   const obtain = (more = {}) => obtainModel("toy", SPEC, { ...place, signal: new AbortController().signal, ...more });
   const path = join(modelsDir, "toy", "toy.onnx");
   const isWhole = async () => WEIGHTS.equals(await readFile(path));
-  return { place, requests, stop, obtain, path, isWhole, stored: () => readdir(join(modelsDir, "toy")) };
+  const stored = async () => (await readdir(join(modelsDir, "toy"))).filter((name) => !name.endsWith(".checked"));
+  return { place, requests, stop, obtain, path, isWhole, stored };
 }
 
-test("downloads once with progress, and then works offline without writing", async () => {
-  const { obtain, requests, stop, path, isWhole, place } = await hub(whole);
+test("downloads once with progress, and then works offline", async () => {
+  const { obtain, requests, stop, path, isWhole } = await hub(whole);
   const onProgress = vi.fn();
   expect((await obtain({ onProgress })).graph.path).toBe(path);
   expect(await isWhole()).toBe(true);
   expect(requests).toEqual(["/maker/toy/resolve/abc/onnx/toy.onnx"]);
   expect(onProgress).toHaveBeenLastCalledWith({ model: "toy", doneBytes: 300_000, totalBytes: 300_000 });
   stop();
-  const folder = join(place.modelsDir, "toy");
-  await utimes(folder, 0, 0);
+  expect((await obtain()).graph.path).toBe(path);
+});
+
+test("a file that has been checked is checked again only when it changes", async () => {
+  const { obtain, path, isWhole, requests } = await hub(whole);
   await obtain();
-  expect((await stat(folder)).mtimeMs).toBe(0);
+  await obtain();
+  const later = new Date("2100-01-01");
+  await utimes(`${path}.checked`, later, later);
+  await obtain();
+  expect((await stat(`${path}.checked`)).mtime).toEqual(later);
+
+  const { mtime, ctimeMs } = await stat(path);
+  while ((await stat(path)).ctimeMs === ctimeMs) await writeFile(path, Buffer.alloc(WEIGHTS.length));
+  await utimes(path, mtime, mtime);
+  await obtain();
+  expect([await isWhole(), requests.length]).toEqual([true, 2]);
+});
+
+test("a file is used where no note of its check can be written", async () => {
+  const { obtain, path, requests } = await hub(whole);
+  await obtain();
+  await mkdir(`${path}.checked`);
+  await obtain();
+  expect(requests.length).toBe(1);
 });
 
 test("several downloads at once leave one whole file", async () => {
