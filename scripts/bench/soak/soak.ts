@@ -96,7 +96,7 @@ export class Soak {
 
   /** What is held after a full collection. Processor time is the main process's, callers included, since the last look. */
   async look() {
-    for (let pass = 0; pass < 2; pass++) await new Promise(setImmediate).then(collect);
+    for (let pass = 0; pass < 2; pass++) await new Promise(setImmediate).then(() => collect());
     this.#starts = this.#starts.filter((start) => start.deref());
     const { heapUsed, external, rss } = process.memoryUsage();
     const now = { cpuS: usageOf(process.pid).mainCpuS, replies: this.seen.replies };
