@@ -4,16 +4,16 @@ import { setTimeout as delay } from "node:timers/promises";
 const LOOK_MS = 200;
 const STILL_LOOKS = 2;
 
-/** The processor time of a process's threads, or nothing if one of them is ready to run or waits for the disk. */
-async function restingTicks(pid: number): Promise<number | undefined> {
-  let ticks = 0;
-  for (const thread of await readdir(`/proc/${pid}/task`)) {
-    const stat = await readFile(`/proc/${pid}/task/${thread}/stat`, "latin1");
+/** Each thread's state, as a letter, and the processor time of all. */
+async function lookAt(pid: number): Promise<{ states: string; ticks: number }> {
+  const look = { states: "", ticks: 0 };
+  const threads = await readdir(`/proc/${pid}/task`);
+  for (const stat of await Promise.all(threads.map((id) => readFile(`/proc/${pid}/task/${id}/stat`, "latin1")))) {
     const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    if (fields[0] === "R" || fields[0] === "D") return undefined;
-    ticks += Number(fields[11]) + Number(fields[12]);
+    look.states += fields[0];
+    look.ticks += Number(fields[11]) + Number(fields[12]);
   }
-  return ticks;
+  return look;
 }
 
 /**
@@ -24,10 +24,11 @@ export function onStillness(pid: number, action: () => void): () => void {
   let isWatching = true;
   async function watch(): Promise<void> {
     for (let last: number | undefined, looks = 0; isWatching; await delay(LOOK_MS, undefined, { ref: false })) {
-      const ticks = await restingTicks(pid).catch(() => undefined);
-      looks = ticks !== undefined && ticks === last ? looks + 1 : 0;
+      const { states = "", ticks } = (await lookAt(pid).catch(() => undefined)) ?? {};
+      const isAsleep = /^S+$/.test(states) && ticks === last;
+      looks = isAsleep ? looks + 1 : 0;
       last = ticks;
-      if (looks === STILL_LOOKS && isWatching) return action();
+      if (isWatching && (states.includes("T") || looks === STILL_LOOKS)) return action();
     }
   }
   const timer = setTimeout(watch, LOOK_MS);

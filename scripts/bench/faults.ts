@@ -97,9 +97,9 @@ async function measure(server: ServerProcess, store: Store, fault: Fault) {
   await Promise.all(all.map(({ farEnd }) => farEnd.ended));
   fault.end?.();
   const logs = await Promise.all(all.map(({ from }) => endedLog(store, from).catch(() => endedLog(store, from))));
-  const said = logs[1]?.flatMap((event) => (event.type === "utterance" ? event.text : [])).slice(2);
+  const said = logs[1]?.findLast((event) => event.type === "utterance")?.text;
   const logsWhole = logs.filter((log) => log?.[0]?.type === "call_start").length;
-  return { fillersOn, fillersOff, otherCall, newCall, logs: `${logsWhole} of 4`, saidWithFillersOff: said?.join(" ") };
+  return { fillersOn, fillersOff, otherCall, newCall, logs: `${logsWhole} of 4`, saidWithFillersOff: said };
 }
 
 /** The caller presses keys until the kill, so the last one in the log tells how far that goes. */

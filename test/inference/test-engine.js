@@ -22,6 +22,9 @@ export async function load({ refuse, crashWhileExists }) {
       appendFileSync(markerPath, "");
       for (;;);
     },
+    async deadlock() {
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
+    },
     async compute(ms) {
       for (const endMs = performance.now() + ms; performance.now() < endMs; );
       return process.pid;

@@ -103,6 +103,7 @@ test.runIf(process.platform === "linux")(
     process.kill(pid, "SIGSTOP");
     expect(await engine.run("compute", 0, NOW)).not.toBe(pid);
     expect([isRunning(pid), restarts]).toEqual([false, ["test: it stood still"]]);
+    await expect(engine.run("deadlock", undefined, NOW)).rejects.toThrow("it stood still");
   },
 );
 

@@ -143,6 +143,30 @@ test("writing goes on after another program has held the file for too long", asy
   expect(await store.log("c1")).toEqual([start]);
 });
 
+test("on a full disk what waits is bounded, and no event is lost", async () => {
+  const store = await open({ dataDir: folderWith() });
+  const errors = [];
+  const writer = store.writer("c1", ({ message }) => errors.push(message));
+  const chunkOf = (chunk, bytes) => ({ chunk, peaks: Buffer.alloc(1), mulaw: Buffer.alloc(bytes) });
+  const log = [start, { type: "partial", atMs: 1, text: "a".repeat(100_000) }];
+  await sql`pragma max_page_count = 1`.execute(store.db);
+  for (const event of log) writer.append(event);
+  await expect(writer.flush()).rejects.toThrow("disk is full");
+  expect(store.hasRoom).toBe(true);
+  await sql`pragma max_page_count = 1000000`.execute(store.db);
+  await writer.flush();
+  expect([errors, await store.log("c1")]).toEqual([["database or disk is full"], log]);
+
+  // A call whose row is gone is written nowhere, which spares the disk.
+  await store.db.deleteFrom("calls").execute();
+  const text = "a".repeat(1e6);
+  for (let count = 0; count < 64; count++) writer.append({ type: "partial", atMs: 2, text });
+  for (const chunk of [0, 1, 2, 3]) writer.appendAudio(chunkOf(chunk, 128e6));
+  expect([store.hasRoom, errors.slice(1)]).toEqual([false, [expect.stringContaining("will have a gap")]]);
+  await writer.flush();
+  expect(store.hasRoom).toBe(true);
+});
+
 test("the event loop goes on while SQLite waits", async () => {
   const dataDir = folderWith();
   const store = await open({ dataDir });

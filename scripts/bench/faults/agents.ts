@@ -4,7 +4,8 @@ import { realClock } from "#core";
 import { type Speech, say } from "#runtime";
 import { FRAME_SAMPLES, framesOf, speechSpan } from "#simulator";
 
-export const ANSWER = "We open at nine.";
+/** Text with a digit is never cached, so each answer needs the voice. */
+export const ANSWER = "We open at 9.";
 
 /** An agent that records, and whose every turn passes through each kind of worker before it reaches the model. */
 export async function writeAgent(folder: string, name: string, settings = ""): Promise<string> {

@@ -46,8 +46,7 @@ export class Soak {
     const questions = await Promise.all(QUESTIONS.map(async (text) => framesOf(await spoken(speech, text))));
     const endpoint = await startChatStandIn(() => {
       endpoint.requests.length = 0;
-      // No cache holds a reply that is never the same.
-      return { deltas: [`${ANSWER} `, `Ask for ${soak.seen.replies}.`] };
+      return { deltas: [ANSWER] };
     });
     const carrier = await SimulatedCarrier.start(soak.#clock);
     const { authToken, apiUrl, publicUrl } = carrier.settings;
