@@ -9,7 +9,11 @@ let opened = 0;
 const waiting: ((reply: Reply) => void)[] = [];
 
 function startThread(): Worker {
-  const worker = new Worker(createRequire(import.meta.url).resolve("#built/store/sqlite-thread"), { execArgv: [] });
+  const worker = new Worker(createRequire(import.meta.url).resolve("#built/store/sqlite-thread"), {
+    // Only a collection frees a statement, so they should be frequent.
+    execArgv: [],
+    resourceLimits: { maxYoungGenerationSizeMb: 4 },
+  });
   worker.on("message", (reply: Reply) => {
     waiting.shift()?.(reply);
     if (waiting.length === 0) worker.unref();

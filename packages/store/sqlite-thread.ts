@@ -13,6 +13,8 @@ export type Request = { id: number; path: string } & (
 export type Reply = { result: QueryResult<unknown> } | { error: string };
 
 const MAX_KEPT_STATEMENTS = 200;
+/** A statement with more holds a list, whose length seldom comes again. It is freed soonest if it dies young. */
+const MAX_KEPT_PARAMETERS = 32;
 
 /**
  * libsql cannot free or reset a statement. One that has waited in vain for another process's lock stays active, and
@@ -29,7 +31,7 @@ class OpenFile {
     const needsLock = !file.inTransaction && !sql.startsWith("select");
     try {
       if (needsLock) file.exec("begin immediate");
-      const statement = this.#prepare(sql);
+      const statement = this.#prepare(sql, parameters);
       const result = statement.reader
         ? { rows: statement.all(parameters) }
         : { rows: [], numAffectedRows: BigInt(statement.run(parameters).changes) };
@@ -47,10 +49,10 @@ class OpenFile {
     if (this.file.inTransaction) this.file.exec("rollback");
   }
 
-  #prepare(sql: string): Sqlite.Statement {
+  #prepare(sql: string, parameters: readonly unknown[]): Sqlite.Statement {
     if (this.#kept.size >= MAX_KEPT_STATEMENTS) this.#kept.clear();
     const statement = this.#kept.get(sql) ?? this.file.prepare(sql);
-    this.#kept.set(sql, statement);
+    if (parameters.length <= MAX_KEPT_PARAMETERS) this.#kept.set(sql, statement);
     return statement;
   }
 }
