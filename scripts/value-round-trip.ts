@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { concat, decodeMulaw, encodeMulaw } from "#audio";
 import { SAMPLES_PER_MS, type Synthesizer, type Transcriber } from "#core";
-import { findValues, type Value, type ValueSpec } from "#language";
+import { DAY_MS, findValues, type Value, type ValueSpec } from "#language";
 import { say } from "#runtime";
 
 export interface ValueSentence {
@@ -14,7 +14,6 @@ export interface ValueSentence {
 type Draw = (low: number, high: number) => number;
 
 const TODAY = "2027-01-04";
-const DAY_MS = 86_400_000;
 
 const pick = (draw: Draw, ...options: string[]) => options[draw(0, options.length - 1)] ?? "";
 const inSentence = (draw: Draw, written: string, ...carriers: string[]) =>

@@ -27,6 +27,7 @@ export * from "./ports.ts";
 export * from "./procedure.ts";
 export { type LoggedRequest, requestsOf } from "./requests.ts";
 export * from "./speech-ports.ts";
+export * from "./statistics.ts";
 export * from "./usage.ts";
 export { isSecret, withoutSecrets } from "./vault.ts";
 export type { View } from "./view.ts";

@@ -1,3 +1,4 @@
+export * from "./durations.ts";
 export * from "./language-tag.ts";
 export * from "./listening-for.ts";
 export * from "./local-time.ts";

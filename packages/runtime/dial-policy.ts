@@ -1,7 +1,6 @@
 import { type Agent, type DialRules, dialRules } from "#agent";
 import { type DialPolicy, nextCallTime } from "#dialer";
-
-const DAY_MS = 24 * 3_600_000;
+import { DAY_MS } from "#language";
 
 /** An agent's settings as the dialer needs them. */
 export function dialPolicyOf(agent: Agent): DialPolicy {

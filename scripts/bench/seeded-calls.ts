@@ -1,10 +1,11 @@
 // Made-up calls for timing the store and for trying the console. They are kept as real ones are.
+
 import { type CallEvent, type Line, type Outcome, SAMPLES_PER_MS, VirtualClock } from "#core";
+import { DAY_MS } from "#language";
 import { seeded } from "#simulator";
 import type { Store } from "#store";
 import { Recorder } from "../../packages/runtime/records/recorder.ts";
 
-const DAY_MS = 86_400_000;
 const MANY = { calls: 100_000, originals: 500, days: 2 };
 const TURN_MS = 10_000;
 const SPEECH_MS = 3000;

@@ -1,4 +1,5 @@
 import { OUTCOMES, STAGE_NAMES, STAGES } from "#core";
+import { HOUR_MS } from "#language";
 import type { FiguresView, PeriodView } from "#runtime";
 import { OUTCOME_TONES } from "../calls/table.tsx";
 import {
@@ -21,7 +22,6 @@ import {
 } from "../ui/index.ts";
 
 const REFRESH_MS = 30_000;
-const HOUR_MS = 3_600_000;
 /** Other than the last 24 hours. */
 const DAYS = ["7", "30", "90"];
 

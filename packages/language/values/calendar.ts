@@ -1,7 +1,6 @@
+import { DAY_MS } from "../durations.ts";
 /** Days are counted from 1970-01-01 in UTC, where no clock change can make one longer than another. */
 export type Day = number;
-
-const DAY_MS = 86_400_000;
 
 export interface DateParts {
   year?: number | undefined;

@@ -1,4 +1,4 @@
-import type { Learned, Route } from "#core";
+import { type Learned, median, type Route, sum } from "#core";
 import { describeRoute } from "../routes/index.ts";
 import { withoutContacts } from "./contacts.ts";
 import type { Corrections } from "./corrections.ts";
@@ -17,13 +17,6 @@ export interface FullCard {
   /** The ids of what they ask for, which are the same on every card. */
   asks: readonly string[];
   struck: readonly string[];
-}
-
-const sum = (values: readonly number[]) => values.reduce((all, each) => all + each, 0);
-
-/** The lower of two in the middle, so that it is a value that was seen. */
-export function median(values: readonly number[]): number | undefined {
-  return [...values].sort((a, b) => a - b)[Math.floor((values.length - 1) / 2)];
 }
 
 export function statisticsOf({

@@ -1,4 +1,5 @@
-import { type FullCard, holding, median, statisticsOf } from "./card.ts";
+import { median } from "#core";
+import { type FullCard, holding, statisticsOf } from "./card.ts";
 import { type ErrandKind, titleOf } from "./errands.ts";
 import { idOf } from "./lines.ts";
 import type { Card, CardSummary, Statistics } from "./views.ts";

@@ -1,10 +1,10 @@
 import { z } from "zod";
+import { HOUR_MS } from "#language";
 import { figuresOf } from "../records/figures.ts";
 import { figuresView } from "../records/views.ts";
 import { ApiError } from "./errors.ts";
 import { moment, type Routes, responses } from "./routes.ts";
 
-const HOUR_MS = 3_600_000;
 const USUAL_PERIODS = 30;
 const MAX_PERIODS = 2000;
 

@@ -12,11 +12,11 @@ import {
   sortFacts,
   type TaskView,
 } from "#dialer";
+import { DAY_MS } from "#language";
 import { type Environment, endpointOf } from "../environment.ts";
 import type { Phone } from "./phone.ts";
 
 const PAGE = 1000;
-const DAY_MS = 24 * 3_600_000;
 const VERSION = / \(([\da-f]{12})\)$/;
 
 /** Every item of a paged list. */

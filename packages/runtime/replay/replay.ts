@@ -1,6 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Agent } from "#agent";
-import { causeOf } from "#core";
+import { causeOf, sum } from "#core";
 import { Notes } from "../notes.ts";
 import type { ReplayOptions } from "./options.ts";
 import { replayRecording } from "./replay-recording.ts";
@@ -30,7 +30,7 @@ export async function* replay(
   const replayOne = async (source: Source, index: number) => {
     const onProgress = (done: number) => {
       shares[index] = done;
-      options.onProgress?.(shares.reduce((sum, share) => sum + share, 0) / sources.length);
+      options.onProgress?.(sum(shares) / sources.length);
     };
     try {
       const bench = { ...options, speech, models, env, notes: new Notes(), onProgress };

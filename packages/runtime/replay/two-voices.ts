@@ -1,5 +1,5 @@
 import { levelDb } from "#audio";
-import { VOICE_WINDOW } from "#core";
+import { mean, VOICE_WINDOW } from "#core";
 import { analyser, decibels, pitchOf, sumOf } from "#perception";
 import type { Span } from "./far-side.ts";
 import { cutOf } from "./stretches.ts";
@@ -13,8 +13,6 @@ const DB_PER_SEMITONE = 3;
 /** What a stretch sounds like depends less on its words, the longer it is, up to about this. */
 const TELLING_MS = 3000;
 const ROUNDS = 10;
-
-const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** A stretch's mean level in each band, and its median pitch. */
 function timbreOf(samples: Float32Array): number[] {

@@ -1,4 +1,4 @@
-import { type CallEvent, DEFAULT_CALL_LIMITS, tokensIn } from "#core";
+import { type CallEvent, DEFAULT_CALL_LIMITS, mean, tokensIn } from "#core";
 import { endingOf, redactorOf } from "#learning";
 import { type Example, exampleOf } from "./examples.ts";
 import { type Round, roundsOf } from "./rounds.ts";
@@ -21,8 +21,6 @@ export interface Rollout {
   reward: { outcome: number; firstThought: number; toolUse: number; total: number };
   steps: RolloutStep[];
 }
-
-const mean = (values: readonly number[]) => values.reduce((sum, value) => sum + value, 0) / (values.length || 1);
 
 /** A reply that rightly keeps silent holds nobody up. One that was broken off counts if it was late already. */
 function firstThoughtTokens(reply: readonly Round[]): number | undefined {
