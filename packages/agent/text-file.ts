@@ -1,6 +1,5 @@
 import { isUtf8 } from "node:buffer";
 import { createReadStream } from "node:fs";
-import { buffer } from "node:stream/consumers";
 import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { LineCounter } from "yaml";
 import { causeOf } from "#core";
@@ -11,7 +10,7 @@ const MAX_TEXT_BYTES = 1_000_000;
 /** A file or a pipe, of at most `maxBytes`. */
 export async function readBytes(file: string, maxBytes: number): Promise<Buffer> {
   try {
-    const bytes = await buffer(createReadStream(file, { end: maxBytes }));
+    const bytes = Buffer.concat(await createReadStream(file, { end: maxBytes }).toArray());
     if (bytes.length > maxBytes) throw new Error(`the file is larger than the limit of ${maxBytes / 1e6} MB.`);
     return bytes;
   } catch (error) {

@@ -94,8 +94,8 @@ export interface DoNotCallEntry {
 /** Numbers are E.164. */
 export interface DoNotCall {
   add(numbers: readonly string[], reason: string): Promise<void>;
-  /** Whether it was on the list. */
-  remove(number: string): Promise<boolean>;
+  /** Resolves with those that were on the list. */
+  remove(numbers: readonly string[]): Promise<Set<string>>;
   /** In the order of the numbers, which are the entries' ids. */
   list(page?: Page): Promise<DoNotCallEntry[]>;
 }

@@ -296,10 +296,7 @@ describe.each(SET_UPS)("a task on %s", (setUp) => {
     expect(world.rings.map(({ status }) => status)).toEqual(["busy", "canceled", "completed"]);
     await expect(world.desk.tasks.create(TASK)).rejects.toThrow("do-not-call");
     expect(await world.desk.doNotCall.list()).toMatchObject([{ number: COMPANY }]);
-    expect([await world.desk.doNotCall.remove(COMPANY), await world.desk.doNotCall.remove(COMPANY)]).toEqual([
-      true,
-      false,
-    ]);
+    for (const removed of [[COMPANY], []]) expect([...(await world.desk.doNotCall.remove([COMPANY]))]).toEqual(removed);
   });
 
   test("is paused by a refusal of the account, ended by one of the number, and delayed by one of the rate", async () => {

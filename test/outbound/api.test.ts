@@ -1,7 +1,10 @@
 // The API over a real socket and database. Nothing dials here; end-to-end.test.ts has the calls.
+
+import { once } from "node:events";
 import { readFileSync, statSync } from "node:fs";
-import { get } from "node:http";
+import { get, request } from "node:http";
 import { join } from "node:path";
+import { json } from "node:stream/consumers";
 import { expect, onTestFinished, test } from "vitest";
 import { loadAgent, openDesk, serveApi, webhookSender } from "#runtime";
 import { apiClient } from "../support/api-client.ts";
@@ -93,6 +96,9 @@ test.each([
   ["POST /tasks", undefined, 400, "no JSON body"],
   ["POST /tasks", new URLSearchParams(TASK), 415, "application/json"],
   ["POST /tasks", { ...TASK, goal: "a".repeat(1e6) }, 413, "1 MB"],
+  ["POST /tasks", { ...TASK, goal: "a".repeat(10_001) }, 400, "at most 10000 characters"],
+  ["POST /tasks", { ...TASK, resultSchema: JSON.parse(`${'{"a":'.repeat(99)}1${"}".repeat(99)}`) }, 400, "64 levels"],
+  ["POST /do-not-call", { numbers: ["+14155550100", "12"] }, 400, 'numbers.1: "12" is not a full'],
   ["GET /tasks?limit=1001", undefined, 400, "at most 1000"],
   ["GET /tasks/nothing/events", undefined, 404, "nothing"],
   ["GET /calls/nothing", undefined, 404, "nothing"],
@@ -103,6 +109,19 @@ test.each([
   const { send } = await started();
   expect(await send(route, body)).toMatchObject({ status, body: { error: expect.stringContaining(error) } });
   expect([(await send("GET /tasks")).body, (await send("GET /campaigns")).body]).toEqual([[], []]);
+});
+
+test("a list that is too large is refused before it is sent", async () => {
+  const { api } = await started();
+  const headers = {
+    authorization: `Bearer ${api.token}`,
+    "content-type": "application/json",
+    "content-length": 50_000_001,
+  };
+  const upload = request(`${api.url}/api/campaigns`, { method: "POST", headers }).on("error", () => {});
+  upload.flushHeaders();
+  const [response] = await once(upload, "response");
+  expect(await json(response)).toEqual({ error: "The body is larger than the limit of 50 MB." });
 });
 
 test("a server that cannot dial takes no work", async () => {

@@ -89,7 +89,7 @@ test("FR-22: an hour of stalls passes, but silence saves up for no greater burst
 });
 
 test("the public port refuses a large body before it is sent, and a request that never ends", async () => {
-  const { url, app } = await desk({});
+  const { url, app } = await desk({ twilio: { authToken: "a" } });
   const answerTo = (request) => {
     const socket = connect(Number(new URL(url).port), "127.0.0.1");
     socket.write(request);
@@ -98,6 +98,8 @@ test("the public port refuses a large body before it is sent, and a request that
   const post = (length) =>
     `POST /twilio/voice HTTP/1.1\r\nHost: a\r\nContent-Type: application/x-www-form-urlencoded\r\nContent-Length: ${length}\r\n\r\na=`;
   expect(await answerTo(post(32_001))).toMatch(/^HTTP\/1.1 413/);
+  const body = new URLSearchParams("a=1&".repeat(301));
+  expect(await (await fetch(`${url}/twilio/voice`, { method: "POST", body })).text()).toContain("over 300 fields");
 
   expect(app.server).toMatchObject({ headersTimeout: 10_000, requestTimeout: 10_000 });
   Object.assign(app.server, { headersTimeout: 50, requestTimeout: 50 });

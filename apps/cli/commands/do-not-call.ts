@@ -38,8 +38,9 @@ export async function run(action: "list" | "add" | "remove", typed: string[], op
       await desk.doNotCall.add(numbers, reason);
       report({ added: numbers.length }, `Added ${numbers.length} to the do-not-call list.`);
     } else if (action === "remove") {
+      const found = await desk.doNotCall.remove(numbers);
       for (const number of numbers) {
-        const removed = await desk.doNotCall.remove(number);
+        const removed = found.has(number);
         report({ number, removed }, removed ? `Removed ${number}.` : `${number} is not on the list.`);
       }
     } else {

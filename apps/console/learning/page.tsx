@@ -67,7 +67,7 @@ function Approvals({ agent }: { agent?: string }) {
         lines.length > 0 && (
           <Panel title="Waiting for your approval" aside={<span className="muted">No call uses these yet.</span>}>
             <ul className="lines">
-              {lines.map((line) => (
+              {lines.slice(0, PAGE_SIZE).map((line) => (
                 <Line
                   key={line.cardId + line.id}
                   line={line}
@@ -81,6 +81,9 @@ function Approvals({ agent }: { agent?: string }) {
                 />
               ))}
             </ul>
+            {lines.length > PAGE_SIZE && (
+              <p className="muted">{count(lines.length - PAGE_SIZE)} more wait behind these.</p>
+            )}
           </Panel>
         )
       }
@@ -93,12 +96,17 @@ function Summaries({ agent }: { agent?: string }) {
   return (
     <Loaded from={summaries}>
       {(all) => {
-        const rows = all.filter(({ cards }) => cards.length > 1);
+        const rows = all
+          .filter(({ cards }) => cards.length > 1)
+          .sort((a, b) => b.statistics.calls - a.statistics.calls);
         return (
           rows.length > 0 && (
             <section className="stack">
               <h2>Across cards</h2>
-              <Table rows={rows} columns={SUMMARIES} keyOf={({ agent, file }) => agent + file} />
+              <Table rows={rows.slice(0, PAGE_SIZE)} columns={SUMMARIES} keyOf={({ agent, file }) => agent + file} />
+              {rows.length > PAGE_SIZE && (
+                <p className="muted">These have the most calls, of {count(rows.length)} in all.</p>
+              )}
             </section>
           )
         );

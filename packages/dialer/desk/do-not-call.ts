@@ -8,24 +8,30 @@ import { checkNumber, sizeOf } from "./checks.ts";
 
 const NUMBERS_PER_STATEMENT = 500;
 
+function* batchesOf(numbers: readonly string[]): Iterable<string[]> {
+  for (let start = 0; start < numbers.length; start += NUMBERS_PER_STATEMENT)
+    yield numbers.slice(start, start + NUMBERS_PER_STATEMENT);
+}
+
 export function doNotCallOf(ledger: Ledger): DoNotCall {
   const { db } = ledger;
   return {
     async add(numbers, reason) {
       for (const number of numbers) checkNumber(number, "The do-not-call list");
-      for (let start = 0; start < numbers.length; start += NUMBERS_PER_STATEMENT) {
-        await ledger.write((entry) => forbid(entry, numbers.slice(start, start + NUMBERS_PER_STATEMENT), reason));
+      for (const some of batchesOf(numbers)) {
+        await ledger.write((entry) => forbid(entry, some, reason));
         await breathe();
       }
       await ledger.store.durable();
     },
 
-    async remove(number) {
-      const { numDeletedRows } = await db
-        .deleteFrom("do_not_call")
-        .where("number", "=", plain(number))
-        .executeTakeFirst();
-      return numDeletedRows > 0;
+    async remove(numbers) {
+      const removed = new Set<string>();
+      for (const some of batchesOf(numbers.map(plain))) {
+        const rows = await db.deleteFrom("do_not_call").where("number", "in", some).returning("number").execute();
+        for (const { number } of rows) removed.add(number);
+      }
+      return removed;
     },
 
     async list(page = {}) {

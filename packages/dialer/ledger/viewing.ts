@@ -13,8 +13,20 @@ function laterMoment(ms: number | null | undefined, nowMs: number): string | nul
 function viewOf(task: Task, attempts: Attempt[], questions: TaskView["questions"], nowMs: number): TaskView {
   const { id, agent, to, campaignId, line, status, brief, progress } = task;
   return {
-    ...{ id, agent, to, from: brief.from, goal: brief.goal, facts: factsOf(task), secrets: Object.keys(task.secrets) },
-    ...{ campaignId, line, status, summary: progress.summary, ...progress.notes, missing: progress.missing, questions },
+    id,
+    agent,
+    to,
+    from: brief.from,
+    goal: brief.goal,
+    facts: factsOf(task),
+    secrets: Object.keys(task.secrets),
+    campaignId,
+    line,
+    status,
+    summary: progress.summary,
+    ...progress.notes,
+    missing: progress.missing,
+    questions,
     ...(progress.briefing && { briefing: progress.briefing }),
     calls: attempts.map((attempt) => ({
       startedAt: momentOf(attempt.started_ms),

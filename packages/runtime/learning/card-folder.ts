@@ -74,8 +74,8 @@ export class CardFolder {
       for (const { card } of changed) await this.#writeCard(card.id, card.file);
       const summaries = summariesOf([...shelf.cards.values()], changed);
       for (const summary of summaries) await this.#save(summary.file, summaryFile(summary));
-      for (const file of changed.flatMap(summaryFilesOf))
-        if (!summaries.some((summary) => summary.file === file)) await this.#remove(file);
+      const saved = new Set(summaries.map(({ file }) => file));
+      for (const file of changed.flatMap(summaryFilesOf)) if (!saved.has(file)) await this.#remove(file);
       const folder = { agent: shelf.agent, folder: resolve(this.path) };
       await this.db
         .insertInto("card_folders")

@@ -17,6 +17,9 @@ import { callTwiml, HANG_UP, REJECT } from "./twiml.ts";
 /** Someone is on the line, waiting for these requests. */
 const IN_CALL_REQUESTS = { timeout: 5000, autoRetry: true };
 
+/** Twilio sends a few dozen. To check a signature, they must all be sorted several times. */
+const MAX_FIELDS = 300;
+
 const callForm = z.object({
   CallSid: z.string().min(1),
   AccountSid: z.string().default(""),
@@ -45,6 +48,8 @@ export async function twilioRoutes(app: FastifyInstance, parts: CarrierParts & {
     const url = (request.ws ? asSocketUrl(base) : base) + request.url;
     if (!URL.canParse(url)) return refuse(reply, 400, "The request's host is not valid.");
     const params = (request.body ?? {}) as Record<string, unknown>;
+    if (Object.values(params).flat().length > MAX_FIELDS)
+      return refuse(reply, 413, `The form has over ${MAX_FIELDS} fields.`);
     const problem = signatureProblem(settings.authToken, { url, headers: request.headers, params });
     return problem === undefined ? undefined : refuse(reply, 403, problem);
   });

@@ -19,18 +19,12 @@ function childrenCpuMs(): number {
   return (Number(user) + Number(system)) * TICK_MS;
 }
 
-interface Expected {
-  input?: string;
-  /** It is meant to refuse, with these words. */
-  refusal?: string;
-}
-
-async function run(cwd: string, args: string[], { input = "", refusal }: Expected): Promise<Timing> {
+async function run(cwd: string, args: string[], input: string): Promise<Timing> {
   const [startMs, startCpuMs] = [performance.now(), childrenCpuMs()];
   const child = spawn(process.execPath, [MAIN, ...args], { cwd, env: ENV, stdio: ["pipe", "ignore", "pipe"] });
   child.stdin.end(input);
   const [errors, [code]] = await Promise.all([text(child.stderr), once(child, "close")]);
-  if (refusal ? !errors.includes(refusal) : code !== 0) throw new Error(`sealine ${args.join(" ")} failed: ${errors}`);
+  if (code !== 0) throw new Error(`sealine ${args.join(" ")} failed: ${errors}`);
   return { ms: performance.now() - startMs, cpuMs: childrenCpuMs() - startCpuMs };
 }
 
@@ -41,10 +35,12 @@ function timerOf({ folder, callId, taskId, text }: Inputs, record: Recorder) {
     TASK: taskId,
     TEXT: text,
     ASSISTANT: resolve("examples/assistant"),
+    GOAL: "Lower my internet bill",
+    FACTS: resolve("examples/assistant/facts.yaml"),
   };
-  return (command: string, expected: Expected = {}) => {
+  return (command: string, input = "") => {
     const args = command.split(" ").map((word) => words[word] ?? word);
-    return record(`sealine ${command}`, () => run(folder, args, expected), { once: !command.endsWith("--help") });
+    return record(`sealine ${command}`, () => run(folder, args, input), { once: !command.endsWith("--help") });
   };
 }
 
@@ -57,9 +53,9 @@ export async function timeRecordCommands(inputs: Inputs, record: Recorder): Prom
     ...["messages", "tasks --limit 1000", "tasks TASK", "do-not-call add --file never.csv", "do-not-call"],
     ...["campaign agent list.csv --task Remind --dry-run", "do-not-call remove --file never.csv"],
     ...["learn agent", "approve agent", "forget +14155550150", "prune --call-days 380", "mcp agent"],
+    "export agent --limit 500 --all --out calls.jsonl",
   ])
     await time(command);
-  await time("export agent --limit 500 --all --out calls.jsonl");
 }
 
 export async function timeSpeechCommands(inputs: Inputs, record: Recorder): Promise<void> {
@@ -69,6 +65,7 @@ export async function timeSpeechCommands(inputs: Inputs, record: Recorder): Prom
     ...["replay agent seed1", "tune agent said.wav --dry-run", "diagnose agent --limit 500"],
   ])
     await time(command);
-  await time("chat agent", { input: "I would like to renew my garden permit\nFriday\n" });
+  await time("chat agent", "I would like to renew my garden permit\nFriday\n");
   await time("doctor agent");
+  if (inputs.size === SIZES.small) await time("call ASSISTANT +14155550142 --task GOAL --facts FACTS --simulate");
 }

@@ -13,7 +13,7 @@ export const SIZES = {
     tasks: 3000,
     rows: 100_000,
     cards: 2000,
-    sentences: 40,
+    sentences: 20,
   },
 };
 
