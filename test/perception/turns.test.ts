@@ -84,7 +84,7 @@ test.each([
 });
 
 test("on an errand, a request is given longer", () => {
-  const pause = { text: "I'd need a two-year contract.", expected: { kind: "open" }, ending: level };
+  const pause = { text: "I'd need a two-year contract.", expected: { kind: "open" }, ending: falling };
   const [answering, calling] = [false, true].map((isErrand) => patienceMs({ ...pause, isErrand }, DEFAULT_TURN_LIMITS));
   expect(calling).toBeGreaterThan(answering);
 });

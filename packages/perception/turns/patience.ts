@@ -22,7 +22,7 @@ export const DEFAULT_TURN_LIMITS: TurnLimits = {
   pauseMs: 96,
   minWaitMs: 224,
   maxWaitMs: 2600,
-  cutInCostMs: 1500,
+  cutInCostMs: 1000,
   maxTurnMs: 60_000,
   patienceMs,
 };
@@ -36,7 +36,7 @@ const SHORTEST_MS: Partial<Record<Progress, number>> = { unclear: 704, opening: 
 /** What follows any other answer can still be heeded once the reply has begun. A yes to a read-back is acted on at once. */
 const CONSENT_MS = 512;
 /** On an errand, what a cut-in misses may be the condition of an offer. It costs this many times as much. */
-const ERRAND_CARE = 5;
+const ERRAND_CARE = 8;
 /** Outlasts a short comma, and a false start. Only the answer to a closed question gets less. */
 const COMMA_MS = 352;
 

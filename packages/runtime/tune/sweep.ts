@@ -6,7 +6,7 @@ import type { PausedTurn } from "./pauses.ts";
 import { mean, standardError, sum } from "./statistics.ts";
 
 const GRID = {
-  cutInCostMs: [1000, 1500, 3000, 5000, 8000, 20_000],
+  cutInCostMs: [1000, 2000, 3000, 5000, 8000, 20_000],
   minWaitMs: [224, 352, 480, 704, 992],
   // With less, dictation would be cut between its groups of digits, and the recordings may hold none to show it.
   maxWaitMs: [1600, 2000, 2600, 3200],
