@@ -1,4 +1,4 @@
-# Two servers, PostgreSQL and Redis. docs/serving.md has the steps.
+# Two servers, PostgreSQL and Redis. docs/deployment.md has the steps.
 name: sealine
 
 x-server: &server

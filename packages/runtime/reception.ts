@@ -67,9 +67,10 @@ export class Reception {
     this.#route = routerOf(parts.answers === false ? [] : parts.agents);
   }
 
-  /** The calls that it has taken, whether or not their audio flows yet. */
+  /** The calls that it has taken, whether or not their audio flows yet. One that only waits to be stored takes no place. */
   get busy(): number {
-    return this.#admitting + this.#awaited.size + this.calls.size;
+    const live = [...this.calls].filter(({ log }) => log.at(-1)?.type !== "call_end");
+    return this.#admitting + this.#awaited.size + live.length;
   }
 
   callIdOf(carrierId: string): string | undefined {

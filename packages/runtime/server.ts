@@ -81,14 +81,14 @@ export class Server {
 
   readonly answer: Reception["answerAs"] = (...call) => this.#reception.answerAs(...call);
 
-  /** New calls go elsewhere from now on, and none is placed. Those under way get `drainMs` to finish. */
+  /** New calls go elsewhere from now on, and none is placed. Those under way get `drainMs` to finish and be stored. */
   async close(drainMs = 0): Promise<void> {
-    const { dialer } = this.parts;
+    const { dialer, store } = this.parts;
     const deadlineMs = performance.now() + drainMs;
     this.#reception.isOpen = false;
     await dialer?.drain();
-    while (this.#reception.busy + this.#relays + (dialer?.ringing ?? 0) > 0 && performance.now() < deadlineMs)
-      await delay(DRAIN_LOOK_MS);
+    const hasWork = () => this.#reception.busy + this.#relays + (dialer?.ringing ?? 0) > 0 || store?.isBehind;
+    while (hasWork() && performance.now() < deadlineMs) await delay(DRAIN_LOOK_MS);
     await Promise.all([this.#reception.endAll(), this.#app.close()]);
     await this.#reception.endAll();
     await Promise.all([dialer?.close(), this.#stops?.stop()]);

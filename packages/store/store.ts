@@ -38,6 +38,11 @@ export class Store implements Database {
     return this.#queue.hasRoomForCalls;
   }
 
+  /** Some call's log is not stored yet. */
+  get isBehind(): boolean {
+    return this.#queue.waiting.logBytes > 0;
+  }
+
   writer(callId: string, onError: (error: unknown) => void, keeper: CallKeeper = {}): LogWriter {
     const writer = new LogWriter(this.#queue, { ...keeper, id: callId }, onError);
     this.#writers.set(callId, writer);

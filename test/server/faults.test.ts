@@ -52,8 +52,16 @@ onLinux("calls outlast a full disk, and after kill -9 a restart closes their log
   await expect.poll(() => workers.filter(({ pid }) => isRunning(pid)), PATIENT).toEqual([]);
   await server.restart();
   await expect.poll(outcomes, PATIENT).toEqual(["failed", "failed", "caller_left"]);
+
+  // A server that is asked to stop waits for its database.
   server.setDisk(false);
-  expect(await server.kill("SIGTERM")).toBe(0);
+  const last = await greeted();
+  last.hangUp();
+  await last.ended;
+  const stopped = server.kill("SIGTERM");
+  await expect.poll(async () => (await fetch(`${server.url}/healthz`)).status, PATIENT).toBe(503);
+  server.setDisk(true);
+  expect([await stopped, (await outcomes())[0]]).toEqual([0, "caller_left"]);
 });
 
 test("a server with too many logs waiting for its database takes no call until they are stored", async () => {
