@@ -53,8 +53,12 @@ function describe(issue: z.core.$ZodIssue, data: unknown, parent: PropertyKey[])
       }));
     case "invalid_type":
       return one(`must be ${KINDS[issue.expected] ?? issue.expected}.`);
-    case "invalid_value":
-      return one(`cannot be ${JSON.stringify(value)}. ${suggestion(String(value), issue.values.map(String))}`);
+    case "invalid_value": {
+      const written = JSON.stringify(value);
+      return one(
+        `cannot be ${written}. ${suggestion(typeof value === "string" ? value : `${written}`, issue.values.map(String))}`,
+      );
+    }
     case "invalid_union": {
       // The alternative that was meant is the one whose type fits, with the fewest mistakes.
       const isMisfit = ({ code, path }: z.core.$ZodIssue) => code === "invalid_type" && path.length === 0;

@@ -160,6 +160,15 @@ const PARSERS = {
   },
 };
 
+test("an answer or a secret that is too long for one pattern is hidden all the same", () => {
+  const long = "naïve 😀 words ".repeat(700).trim();
+  expect(redacted(`it is at ${long}`)).not.toContain("words");
+  const vault = new Vault();
+  const placeholder = vault.entrust(long);
+  expect(vault.screen({ type: "speak_end", text: "hello" }).text).toBe("hello");
+  expect(vault.screen({ type: "speak_end", text: long.replaceAll("😀 ", "") }).text).toContain(placeholder);
+});
+
 describe.each(Object.entries(PARSERS))("%s", (_, { samples, parse, isSane = () => true }) => {
   test("any text gives a sane result", () => {
     check(fc.property(texts(samples), (text) => void expect(parse(text)).toSatisfy((found) => isSane(found, text))));

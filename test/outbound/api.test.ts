@@ -99,6 +99,7 @@ test.each([
   ["POST /tasks", { ...TASK, goal: "a".repeat(10_001) }, 400, "at most 10000 characters"],
   ["POST /tasks", { ...TASK, resultSchema: JSON.parse(`${'{"a":'.repeat(99)}1${"}".repeat(99)}`) }, 400, "64 levels"],
   ["POST /do-not-call", { numbers: ["+14155550100", "12"] }, 400, 'numbers.1: "12" is not a full'],
+  ["POST /tasks", { ...TASK, voicemail: { toString: 1 } }, 400, "cannot be"],
   ["GET /tasks?limit=1001", undefined, 400, "at most 1000"],
   ["GET /tasks/nothing/events", undefined, 404, "nothing"],
   ["GET /calls/nothing", undefined, 404, "nothing"],

@@ -50,10 +50,13 @@ export function spansOf(text: string, pattern: RegExp, standInFor: (match: RegEx
   }));
 }
 
+/** A pattern for some thousand characters in a row cannot be compiled, so a long phrase is matched piece by piece. */
+const PIECE = /(?<!\S)\S(?:.{0,498}\S)?(?!\S)/gsu;
+
 /** Matches any of the phrases as whole words, in any case. With none, it matches nothing. */
 export function anyPhrase(phrases: Iterable<string>): RegExp {
   const escaped = [...phrases]
-    .filter(Boolean)
+    .flatMap((phrase) => phrase.match(PIECE) ?? [])
     .sort((a, b) => b.length - a.length)
     .map((phrase) => phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
   return new RegExp(`(?<![\\p{L}\\d])(?:${escaped.join("|") || "(?!)"})(?![\\p{L}\\d])`, "giu");
