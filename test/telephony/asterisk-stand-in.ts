@@ -71,6 +71,7 @@ export async function asteriskStandIn() {
     void (async () => {
       if (socket) await bridge(farEnd, socket, id);
       if ((await curl(`${url}/asterisk/finished`, { id })) === "yes") farEnd.hangUp({ verb: "Hangup" });
+      else if (!id && !fallback) farEnd.hangUp({ verb: "Busy" });
       else farEnd.hangUp(fallback ? { verb: "Dial", text: fallback } : { verb: "Say", text: "Sorry" });
     })();
     return farEnd;

@@ -234,8 +234,8 @@ describe.each(Object.entries(CARRIERS))("%s", (_, { start, faults, frames, unkno
 
   test.each([
     ["its fallback", () => ({ fallback: FALLBACK }), TO_FALLBACK],
-    ["an apology", () => ({ fallback: undefined }), { verb: "Say", text: expect.stringMatching(/^Sorry/) }],
-    ["an apology after an error", () => Promise.reject(new Error("down")), { verb: "Say", text: expect.any(String) }],
+    ["a busy signal", () => ({ fallback: undefined }), { verb: "Busy" }],
+    ["a busy signal after an error", () => Promise.reject(new Error("down")), { verb: "Busy" }],
   ])("a call that cannot be taken gets %s", async (_, answer, ending) => {
     const { dial } = await start({ answer });
     expect(await (await dial({ hasStream: false })).ended).toEqual(ending);

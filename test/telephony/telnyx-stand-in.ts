@@ -100,7 +100,7 @@ export async function telnyxStandIn({ fallbackAnswers = true } = {}) {
 
   function run(call, action, fields) {
     call.state = fields.client_state ?? call.state;
-    if (action === "reject") call.farEnd.hangUp({ verb: "Reject" });
+    if (action === "reject") call.farEnd.hangUp({ verb: fields.cause === "USER_BUSY" ? "Busy" : "Reject" });
     if (action === "hangup") call.farEnd.hangUp(call.said ? { verb: "Say", text: call.said } : { verb: "Hangup" });
     if (action === "speak") {
       call.said = fields.payload;

@@ -33,7 +33,7 @@ const verb = z.discriminatedUnion("name", [
     children: z.array(say).default([]),
   }),
   element("Hangup", {}),
-  element("Reject", {}),
+  element("Reject", { reason: z.enum(["rejected", "busy"]).optional() }),
 ]);
 
 const document = z.tuple([element("Response", { children: z.array(verb).default([]) })]);
@@ -42,7 +42,7 @@ export type Verb = z.infer<typeof verb>;
 export type VerbNamed<Name extends Verb["name"]> = Extract<Verb, { name: Name }>;
 
 /** The last thing that the carrier did with a call. */
-export type Afterwards = { verb: "Dial" | "Say"; text: string } | { verb: "Reject" | "Hangup" };
+export type Afterwards = { verb: "Dial" | "Say"; text: string } | { verb: "Reject" | "Busy" | "Hangup" };
 
 const parser = new XMLParser({
   preserveOrder: true,
@@ -73,5 +73,6 @@ export function readTwiml(xml: string): Verb[] {
 export function afterwardsOf(verb: Verb | undefined): Afterwards {
   if (verb?.name === "Say") return { verb: "Say", text: verb.text };
   if (verb?.name === "Dial") return { verb: "Dial", text: verb.children?.[0].text ?? verb.text ?? "" };
-  return { verb: verb?.name === "Reject" ? "Reject" : "Hangup" };
+  if (verb?.name === "Reject") return { verb: verb.reason === "busy" ? "Busy" : "Reject" };
+  return { verb: "Hangup" };
 }

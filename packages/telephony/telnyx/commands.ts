@@ -38,8 +38,8 @@ export class Commands {
     },
   ) {}
 
-  reject(id: string): Promise<boolean> {
-    return this.#send(id, "reject", { cause: "CALL_REJECTED" });
+  reject(id: string, cause: "CALL_REJECTED" | "USER_BUSY"): Promise<boolean> {
+    return this.#send(id, "reject", { cause });
   }
 
   answer(id: string, fallback: string | undefined, streamUrl?: string): Promise<boolean> {

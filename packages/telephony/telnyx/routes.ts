@@ -60,9 +60,9 @@ export async function telnyxRoutes(app: FastifyInstance, parts: CarrierParts & {
   async function admit(call: IncomingCall, base: string): Promise<unknown> {
     const { carrierId } = call;
     const answer = await switchboard(call);
-    if (!answer) return commands.reject(carrierId);
+    if (!answer) return commands.reject(carrierId, "CALL_REJECTED");
     const { connect, fallback } = answer;
-    if (!connect) return commands.answer(carrierId, fallback);
+    if (!connect) return fallback ? commands.answer(carrierId, fallback) : commands.reject(carrierId, "USER_BUSY");
 
     const end = (toFallback: boolean) =>
       toFallback ? commands.fallBack(carrierId, fallback) : commands.hangUp(carrierId);

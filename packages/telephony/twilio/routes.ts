@@ -12,7 +12,7 @@ import { twilioCodec } from "./codec.ts";
 import { TwilioLine } from "./line.ts";
 import { signatureProblem } from "./signature.ts";
 import { transferRoutes } from "./transfers.ts";
-import { callTwiml, HANG_UP, REJECT } from "./twiml.ts";
+import { BUSY, callTwiml, HANG_UP, REJECT } from "./twiml.ts";
 
 /** Someone is on the line, waiting for these requests. */
 const IN_CALL_REQUESTS = { timeout: 5000, autoRetry: true };
@@ -66,7 +66,8 @@ export async function twilioRoutes(app: FastifyInstance, parts: CarrierParts & {
     const onError = (message: string) => app.log.error({ carrierId }, message);
     if (placed) placedCalls.add(carrierId);
     const answer = await switchboard(call);
-    if (!answer?.connect) return placed ? HANG_UP : answer ? callTwiml(answer) : REJECT;
+    if (!answer) return placed ? HANG_UP : REJECT;
+    if (!answer.connect) return placed ? HANG_UP : answer.fallback ? callTwiml(answer) : BUSY;
 
     const line = new TwilioLine({
       carrierId,

@@ -21,6 +21,8 @@ function twiml(write: (response: Response) => void): string {
 }
 
 export const REJECT = twiml((response) => response.reject());
+/** The call is not picked up, so it costs nothing, and the caller or the carrier can try again. */
+export const BUSY = twiml((response) => response.reject({ reason: "busy" }));
 export const HANG_UP = twiml((response) => response.hangup());
 /** On a transfer's second leg, the end of the document joins the two parties. */
 export const JOIN = twiml(() => {});
