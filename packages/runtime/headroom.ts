@@ -6,22 +6,32 @@ import type { Inference } from "#inference";
 const LOOK_MS = 250;
 /** Speech comes in bursts, so load is averaged over about this long. */
 const AVERAGE_MS = 10_000;
-/** Until its caller has spoken, a call costs next to nothing. */
-const YOUNG_MS = 4000;
 /** The share of each resource that calls may use. Above it, queues grow quickly. */
 const FULL = { processor: 0.8, workers: 0.8, loop: 0.85 };
 /** While the event loop, or the models' jobs, are this late on average, no call is added. */
 const LATE_MS = { loop: 20, jobs: 300 };
 /** A lighter load is mostly overhead, and says little about what a call costs. */
 const TELLING_LOAD = 0.3;
-/** By how many of the recogniser and the voice are embedded. They stand until a server has measured its own. */
-const CALLS_PER_CORE = [175, 28, 18];
-/** All calls' audio passes through one thread, and each embedded model has at most 8 workers. */
-const USABLE_CORES = [2, 10, 16];
+/** One stall, as at start-up, is no overload. In tolerances: the most that one item counts for, and the excess that is forgiven. */
+const STALL = { most: 10, forgiven: 20 };
 /** Calls on hold are cheap, but the next may not be, so a call is never taken to cost less than this share of the expected. */
 const LEAST_COST = 1 / 3;
 /** These are taken whatever is measured, since a machine may be slow for a while through another program's work. */
 const LEAST_CALLS = Math.min(8, 4 * availableParallelism());
+
+/** By how many of the recogniser and the voice are embedded. Audio has one thread, and each model 8 workers at most. */
+const KINDS = [
+  { callsPerCore: 175, usableCores: 2, youngMs: 0 },
+  { callsPerCore: 28, usableCores: 10, youngMs: 4000 },
+  { callsPerCore: 18, usableCores: 16, youngMs: 4000 },
+] as const;
+
+export interface Estimate {
+  /** It stands until the server has measured its own. */
+  calls: number;
+  /** For how long a new call costs next to nothing. The models have no work until its caller speaks. */
+  youngMs: number;
+}
 
 /** What was used in one stretch of time. */
 export interface Sample {
@@ -44,8 +54,8 @@ export class Headroom {
   #capacity: number;
   #limit: number;
 
-  constructor(private readonly expected: number) {
-    this.#capacity = this.#limit = expected;
+  constructor(private readonly estimate: Estimate) {
+    this.#capacity = this.#limit = estimate.calls;
   }
 
   get limit(): number {
@@ -56,28 +66,31 @@ export class Headroom {
     const kept = Math.exp(-elapsedMs / AVERAGE_MS);
     const averaged = (before = 0, now = 0) => kept * before + (1 - kept) * now;
     for (const each of this.#recent) each.ageMs += elapsedMs;
-    this.#recent = [...this.#recent.filter(({ ageMs }) => ageMs <= YOUNG_MS), { ageMs: 0, calls }];
+    this.#recent = [...this.#recent.filter(({ ageMs }) => ageMs <= this.estimate.youngMs), { ageMs: 0, calls }];
     this.#grownCalls = averaged(this.#grownCalls, Math.min(...this.#recent.map((each) => each.calls)));
     for (const [name, load] of Object.entries(loads)) this.#loads[name] = averaged(this.#loads[name], load);
     for (const [name, { sum, count }] of Object.entries(lateness)) {
       const before = this.#lateness[name] ?? { sum: 0, count: 0 };
-      this.#lateness[name] = { sum: kept * before.sum + sum, count: kept * before.count + count };
+      this.#lateness[name] = {
+        sum: kept * before.sum + Math.min(sum, STALL.most * count),
+        count: kept * before.count + count,
+      };
     }
 
     const load = Math.max(0, ...Object.values(this.#loads));
     const isSteady = calls >= LEAST_CALLS && Math.abs(calls - this.#grownCalls) <= calls / 4;
     if (isSteady && load >= TELLING_LOAD)
-      this.#capacity = Math.min(this.#grownCalls / load, this.expected / LEAST_COST);
-    const isLate = Object.values(this.#lateness).some(({ sum, count }) => sum > count + 1);
+      this.#capacity = Math.min(this.#grownCalls / load, this.estimate.calls / LEAST_COST);
+    const isLate = Object.values(this.#lateness).some(({ sum, count }) => sum > count + STALL.forgiven);
     this.#limit = Math.min(this.#grownCalls + (1 - load) * this.#capacity, isLate ? this.#grownCalls : Infinity);
   }
 }
 
-/** The calls that this machine is likely to hold, if all go to the dearest agent. */
-export function expectedCalls(agents: readonly Pick<Agent, "recognizer" | "voice">[]): number {
+/** What this machine is likely to hold, if all calls go to the dearest agent. */
+export function estimateFor(agents: readonly Pick<Agent, "recognizer" | "voice">[]): Estimate {
   const embeddedIn = agents.map(({ recognizer, voice }) => Number(!recognizer) + Number(typeof voice !== "object"));
-  const embedded = Math.max(0, ...embeddedIn);
-  return (CALLS_PER_CORE[embedded] ?? 0) * Math.min(availableParallelism(), USABLE_CORES[embedded] ?? 0);
+  const { callsPerCore, usableCores, youngMs } = KINDS[Math.max(0, ...embeddedIn) as 0 | 1 | 2];
+  return { calls: callsPerCore * Math.min(availableParallelism(), usableCores), youngMs };
 }
 
 /** The pools that can fall behind. Voice activity takes larger batches instead. */

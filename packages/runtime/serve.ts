@@ -5,7 +5,7 @@ import type { Store } from "#store";
 import { type TwilioSettings, twilioCarrier } from "#telephony";
 import { openDesk } from "./desk.ts";
 import { carrierSettingsOf, type Environment, modelsDirOf, retentionOf, serverSettingsOf } from "./environment.ts";
-import { expectedCalls, Headroom, measureLoad } from "./headroom.ts";
+import { estimateFor, Headroom, measureLoad } from "./headroom.ts";
 import { Host } from "./host.ts";
 import type { Learning } from "./learning/learning.ts";
 import { remembering } from "./learning/remembering.ts";
@@ -80,7 +80,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
     new EmbeddedSpeech({ modelsDir: modelsDirOf(env), onProgress, onRestart, onKnowledgeProblem: onProblem });
   const opened = await openDesk({ agents, dataDir, env, clock, learnedDir: options.learnedDir, speech, onProblem });
   const { desk, store, ledger, eraser, learning } = opened;
-  const headroom = new Headroom(expectedCalls(agents));
+  const headroom = new Headroom(estimateFor(agents));
   const limits = { callsPerSecond, maxCalls: () => maxCalls ?? headroom.limit };
   const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
 

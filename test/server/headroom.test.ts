@@ -1,14 +1,14 @@
 import { expect, test } from "vitest";
 import { percentile } from "#core";
 import { seeded } from "#simulator";
-import { expectedCalls, Headroom } from "../../packages/runtime/headroom.ts";
+import { estimateFor, Headroom } from "../../packages/runtime/headroom.ts";
 
 const STEP_MS = 250;
 const EXPECTED = 40;
 
-/** A machine that `capacity` calls fill. A call costs nothing for 4 s, and then works in bursts. */
-function machine(capacity, { foreign = 0, lateness = 0 } = {}) {
-  const headroom = new Headroom(EXPECTED);
+/** A machine that `capacity` calls fill. A call costs nothing at first, and then works in bursts. */
+function machine(capacity, { foreign = 0, lateness = 0, youngMs = 4000 } = {}) {
+  const headroom = new Headroom({ calls: EXPECTED, youngMs });
   const random = seeded(1);
   let calls = [];
   let nowMs = 0;
@@ -21,7 +21,7 @@ function machine(capacity, { foreign = 0, lateness = 0 } = {}) {
         if (calls.length < headroom.limit) calls.push({ startMs: nowMs, endMs: nowMs + lengthMs * (0.5 + random()) });
         else seen.refused++;
       }
-      const working = calls.filter(({ startMs }) => nowMs - startMs > 4000 && random() < 0.25).length;
+      const working = calls.filter(({ startMs }) => nowMs - startMs > youngMs && random() < 0.25).length;
       backlog += foreign + (4 * working) / capacity;
       const loads = { processor: Math.min(1.25, backlog), loop: 0.05 };
       backlog -= loads.processor;
@@ -60,6 +60,15 @@ test("a load that fits is never refused", () => {
   expect(machine(100).run(900_000, { perSecond: 1 }).refused).toBe(0);
 });
 
+test.each([0, 4000])(
+  "nor is one that arrives within ten seconds of a stall (calls cost nothing for %i ms)",
+  (youngMs) => {
+    const { run, headroom } = machine(EXPECTED, { youngMs });
+    headroom.add({ elapsedMs: 1000, calls: 0, loads: { loop: 1 }, lateness: { loop: { sum: 40, count: 1 } } });
+    expect(run(10_000, { perSecond: 3 }).refused).toBe(0);
+  },
+);
+
 test.each([{ foreign: 1.25 }, { lateness: 5 }])("with %j only a few calls are taken, but those are", (trouble) => {
   const { run, headroom } = machine(100, trouble);
   run(60_000);
@@ -68,6 +77,7 @@ test.each([{ foreign: 1.25 }, { lateness: 5 }])("with %j only a few calls are ta
 });
 
 test("the first estimate is that of the dearest agent", () => {
+  const expectedCalls = (agents) => estimateFor(agents).calls;
   const hosted = { recognizer: {}, voice: {} };
   expect(expectedCalls([hosted])).toBeGreaterThan(expectedCalls([{ ...hosted, voice: "john" }]));
   expect(expectedCalls([hosted, {}])).toBe(expectedCalls([{}]));
