@@ -1,7 +1,7 @@
 import type { ResamplerState } from "#audio";
 import { FLOW_CONTEXT, type Frames, frameCount, type Span, sliceFrames, VOCODER_CONTEXT } from "./frames.ts";
 
-/** From 230 ms to 1.4 s: a small chunk comes sooner, and a large one wastes less on context. */
+/** 230 ms, 560 ms and 1.4 s: a small chunk comes sooner, and a large one wastes less on context. */
 const CHUNK_FRAMES = [20, 48, 120] as const;
 /** A chunk grows by up to this share, rather than leave a remainder that is not worth a job. */
 const STRETCH = 0.4;

@@ -1,4 +1,4 @@
-import { phonemize } from "phonemizer";
+import { phonemeGroups } from "./espeak.ts";
 import type { Span } from "./frames.ts";
 import { phonemesByWord } from "./word-alignment.ts";
 
@@ -6,9 +6,6 @@ import { phonemesByWord } from "./word-alignment.ts";
 const START = "^";
 const GAP = "_";
 const END = "$";
-
-/** espeak synthesises the audio as well, which takes most of its time. This command has it speak as fast as it can. */
-const HURRY = "\x01750S";
 
 export interface Pronunciation {
   ids: number[];
@@ -29,17 +26,9 @@ export function pronounceSound(phonemes: string, mark: string, idsOf: IdTable): 
 }
 
 /** The whole phrase goes to espeak at once, because a word's stress and vowels depend on its neighbours. */
-export async function pronounce(readings: readonly string[], language: string, idsOf: IdTable): Promise<Pronunciation> {
+export function pronounce(readings: readonly string[], language: string, idsOf: IdTable): Pronunciation {
   const wordsByReading = readings.map((reading) => reading.split(/\s+/).filter(Boolean));
-  const clauses = await phonemize(HURRY + readings.join(" "), language);
-  // espeak marks a change of language as "(fr)".
-  const groups = clauses
-    .join(" ")
-    .replace(/\([a-z-]+\)/g, "")
-    .normalize("NFD")
-    .split(" ")
-    .filter(Boolean);
-  const shares = phonemesByWord(wordsByReading.flat(), groups);
+  const shares = phonemesByWord(wordsByReading.flat(), phonemeGroups(readings.join(" "), language));
 
   const ids: number[] = [];
   const append = (symbols: string) => ids.push(...gappedIds(symbols, idsOf));

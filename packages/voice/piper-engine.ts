@@ -19,7 +19,7 @@ const MAX_FRAMES_PER_ID = 16;
 
 export interface Script {
   readings: { spoken: string; stretch?: number }[];
-  /** How many times longer than usual the phrase is to noise. A reading's own stretch comes on top. */
+  /** How many times longer than usual the phrase is to take. A reading's own stretch comes on top. */
   stretch: number;
   /** The readings to say. Those before and after only shape the melody. */
   said: Span;
@@ -91,9 +91,9 @@ export async function load(files: ModelFiles<"piper-kristin">) {
     return chunks[0] && { plan, first: await render(excerptOf(plan, chunks[0])) };
   }
 
-  async function beginScript({ readings, stretch, said, ...delivery }: Script & Delivery) {
+  function beginScript({ readings, stretch, said, ...delivery }: Script & Delivery) {
     const spoken = readings.map((reading) => reading.spoken);
-    const phrase = await pronounce(spoken, config.espeak.voice, config.phoneme_id_map);
+    const phrase = pronounce(spoken, config.espeak.voice, config.phoneme_id_map);
     const slowed = (lengths: number[], span: Span, i: number) =>
       withSpanStretched(lengths, span, () => readings[i]?.stretch ?? 1);
     return begin(phrase, said, (lengths) => stretched(phrase.spans.reduce(slowed, lengths), stretch), delivery);

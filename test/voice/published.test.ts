@@ -47,7 +47,7 @@ test.each((process.env.VOICES ?? "kristin").split(","))("%s says what its publis
   const files = await new Inference().files(`piper-${name}`);
   const [piper, published] = [await openPiper(files), await openPublished(files.graph.path)];
   const { espeak, phoneme_id_map, inference: scales, audio } = piper.config;
-  const { ids } = await pronounce(WORDS, espeak.voice, phoneme_id_map);
+  const { ids } = pronounce(WORDS, espeak.voice, phoneme_id_map);
   const { prior } = await piper.draw(ids, ownNoise(ids), (lengths) => lengths);
   const count = frameCount(prior);
   const publishedWith = (noise: Float32Array) =>

@@ -79,6 +79,16 @@ describe("the phrase cache", () => {
     expect((await timesSynthesised([..."abcdaaa"], limits)).join("")).toBe("abcdaa");
   });
 
+  test.each([{ runsOn: "thank" }, { lead: "Well" }])(
+    "part of a phrase, with %j, is neither kept nor replaced",
+    async (part) => {
+      const inner = countingVoice();
+      const cache = new PhraseCache(inner);
+      for (const options of [part, part, {}, {}, part]) await say(cache, "Anna", options);
+      expect(inner.asked).toHaveLength(5);
+    },
+  );
+
   test("speech that was cut off is not kept", async () => {
     const cache = new PhraseCache(countingVoice());
     await say(cache, "Anything else?");
