@@ -1,9 +1,9 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import { type CallEvent, type Outcome, waterfallOf } from "#core";
+import { HOUR_MS } from "#language";
 import type { Db } from "./database.ts";
 import { plain } from "./plain.ts";
 
-const HOUR_MS = 3_600_000;
 const HOURS_PER_QUERY = 100;
 
 /** Sums over calls. Two tallies add up to the tally of their calls together. */

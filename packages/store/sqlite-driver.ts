@@ -48,6 +48,11 @@ export class SqliteFile implements Driver {
     await ask({ type: "script", id: this.#id, path: this.path, sql });
   }
 
+  /** Within a transaction. */
+  async wipePages(first: number, count: number): Promise<void> {
+    await ask({ type: "wipe", id: this.#id, path: this.path, first, count });
+  }
+
   async init(): Promise<void> {}
 
   async acquireConnection(): Promise<DatabaseConnection> {

@@ -1,39 +1,19 @@
 import { statSync } from "node:fs";
-import { setImmediate as breathe, setTimeout as delay } from "node:timers/promises";
+import { setTimeout as delay } from "node:timers/promises";
 import { sql } from "kysely";
 import type { Db } from "./database.ts";
 import type { SqliteFile } from "./sqlite-driver.ts";
 
 const PAGES_AT_ONCE = 256;
-/** Below this, only a b-tree's page starts with 2, 5, 10 or 13. Any other starts with a page's number. */
+/** Below this, a page's first byte tells whether it is a b-tree's. */
 const MAX_PAGES = 2 ** 25;
 const LOG_WAIT = { tries: 200, pauseMs: 50 };
-
-/** The bytes between a b-tree page's cell pointers and its cells. */
-function gapOf(page: Buffer): Buffer {
-  const headerBytes = page.readUInt8(0) < 10 ? 12 : 8;
-  return page.subarray(headerBytes + 2 * page.readUInt16BE(3), page.readUInt16BE(5) || page.length);
-}
-
-async function wipePages(db: Db, first: number): Promise<void> {
-  const { rows } = await sql<{ pgno: number; data: ArrayBuffer }>`select pgno, data from (
-      with recursive pages (n) as (select ${first} union all select n + 1 from pages limit ${sql.lit(PAGES_AT_ONCE)})
-      select cast(n as integer) as n from pages
-    ) cross join sqlite_dbpage on pgno = n where substr(data, 1, 1) in (x'02', x'05', x'0a', x'0d')`.execute(db);
-  for (const { pgno, data } of rows) {
-    const page = Buffer.from(data);
-    const gap = gapOf(page);
-    if (gap.equals(Buffer.alloc(gap.length))) continue;
-    gap.fill(0);
-    await sql`update sqlite_dbpage set data = ${page} where pgno = cast(${pgno} as integer)`.execute(db);
-  }
-}
 
 /**
  * secure_delete overwrites a row where it is, but not the copies that it left in the unused space of pages that it was
  * moved out of. VACUUM would remove them, but holds the file for as long as it takes to copy, and live calls' logs would wait.
  */
-export async function wipeUnusedSpace(db: Db): Promise<void> {
+export async function wipeUnusedSpace(db: Db, file: SqliteFile): Promise<void> {
   const { rows } = await sql<{ pages: number; maps: number }>`select page_count as pages, auto_vacuum as maps
     from pragma_page_count, pragma_auto_vacuum`.execute(db);
   const pages = rows[0]?.pages ?? 0;
@@ -43,10 +23,8 @@ export async function wipeUnusedSpace(db: Db): Promise<void> {
       "The rows are deleted, but in a file this large, or with auto_vacuum, only VACUUM removes every trace.",
     );
   // The first page holds only the schema.
-  for (let first = 2; first <= pages; first += PAGES_AT_ONCE) {
-    await db.transaction().execute((db) => wipePages(db, first));
-    await breathe();
-  }
+  for (let first = 2; first <= pages; first += PAGES_AT_ONCE)
+    await db.transaction().execute(() => file.wipePages(first, PAGES_AT_ONCE));
 }
 
 /** The write-ahead log keeps pages as they were. It cannot be emptied while another process reads from it. */

@@ -1,11 +1,13 @@
 import { parentPort } from "node:worker_threads";
 import type { QueryResult } from "kysely";
 import Sqlite from "libsql";
+import { wipePages } from "./sqlite-pages.ts";
 
 /** A file is opened by the first request with its `id`. */
 export type Request = { id: number; path: string } & (
   | { type: "query"; sql: string; parameters: readonly unknown[] }
   | { type: "script"; sql: string }
+  | { type: "wipe"; first: number; count: number }
   | { type: "rollback" | "close" }
 );
 
@@ -65,6 +67,7 @@ function perform(request: Request): QueryResult<unknown> {
   files.set(id, open);
   if (request.type === "query") return open.query(request.sql, request.parameters);
   if (request.type === "script") open.file.exec(request.sql);
+  else if (request.type === "wipe") wipePages(open.query.bind(open), request.first, request.count);
   else open.rollback();
   if (request.type === "close") {
     files.delete(id);

@@ -60,7 +60,7 @@ async function share(path: string): Promise<Database> {
       await log.datasync().finally(() => log.close());
     },
     async scrub() {
-      await wipeUnusedSpace(db);
+      await wipeUnusedSpace(db, file);
       await emptyLog(db, file, BUSY_MS);
     },
     async close() {

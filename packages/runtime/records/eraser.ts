@@ -1,10 +1,10 @@
 import { setImmediate as breathe } from "node:timers/promises";
 import type { PhoneNumber } from "libphonenumber-js/max";
 import { deleteEmptyCampaigns, deleteTasks, type Ledger, tasksOverBefore, tasksTo } from "#dialer";
+import { DAY_MS } from "#language";
 import { deleteAudio, deleteCalls, plain, type Store } from "#store";
 import type { ErasureView } from "./views.ts";
 
-const DAY_MS = 86_400_000;
 const IDS_AT_ONCE = 100;
 
 /** How long to keep things. What has no age is kept for ever. */
