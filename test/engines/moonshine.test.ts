@@ -21,7 +21,7 @@ test("the encoder gives the published graph's frames, in the bytes that any proc
   const { frames } = await ours.run({ samples: inBlocks(samples), skip: longs([0], [1]) });
   expect(frames.dims).toEqual(wanted.dims);
   const error = wanted.data.map((value, i) => value - frames.data[i]);
-  expect(Math.hypot(...error) / Math.hypot(...wanted.data)).toBeLessThan(0.08);
+  expect(Math.hypot(...error) / Math.hypot(...wanted.data)).toBeLessThan(0.06);
 });
 
 test("English is cut into the published tokenizer's tokens, and other letters are spelled or left out", async () => {

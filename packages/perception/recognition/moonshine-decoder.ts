@@ -45,7 +45,9 @@ export async function buildDecoder(path: string, bytes: WeightBytes, tokenizerPa
   const afterPast = (fresh: string) => g.op("Concat", [g.input(`past${added.push(fresh) - 1}`), fresh], { axis: 1 });
   for (const index of LAYERS) {
     const layer = `/model/decoder/layers.${index}`;
-    const [queries = "", ...keysAndValues] = g.selfAttentionInputs(x, layer, positions, "linear");
+    const normal = g.normalise(x, `${layer}/input_layernorm`);
+    const project = (names: string[]) => names.map((name) => g.linear(normal, name));
+    const [queries = "", ...keysAndValues] = g.selfAttentionInputs(layer, positions, project);
     // The two inputs left out are a bias and a padding mask.
     const inputs = [queries, ...keysAndValues.map(afterPast), "", "", mask];
     const own = g.op("contrib.MultiHeadAttention", inputs, { num_heads: HEADS });

@@ -1,10 +1,31 @@
-import type { OnnxModel, WeightBytes } from "#inference";
+import { type OnnxModel, quantise, type WeightBytes } from "#inference";
 import { convolve } from "./moonshine-front.ts";
 import { HEADS, LAYERS, TransformerBuilder, WIDTH } from "./moonshine-graphs.ts";
 import { ExportedWeights } from "./moonshine-weights.ts";
 
 /** The middle of the encoder still carries the manner of a voice, and its upper part knows words from other sounds. */
 const SUMMARISED_LAYERS = [2, 6];
+
+/**
+ * Normalises `x` and multiplies it by each layer's weights. A few channels are far larger than the rest, which would
+ * leave those few levels. The weights show which, by being small for them, so size is moved from one side to the other.
+ */
+function balancedProducts(g: TransformerBuilder, x: string, norm: string, layers: string[]): string[] {
+  const matrices = layers.map((layer) => g.weights.floats(`${layer}/MatMul`));
+  const channelOf = (index: number, values: Float32Array) => Math.floor((index * WIDTH) / values.length);
+  const shares = Float32Array.from({ length: WIDTH }, (_, channel) => {
+    const rows = matrices.map(({ values, dims: [, size = 0] }) =>
+      values.subarray(channel * size, (channel + 1) * size),
+    );
+    return Math.hypot(...rows.map((row) => Math.hypot(...row)));
+  });
+  const gains = g.weights.floats(`${norm}/Mul`).values.map((gain, channel) => gain * (shares[channel] ?? 1));
+  const normal = g.op("LayerNormalization", [x, g.constant(gains)]);
+  return matrices.map(({ values, dims }) => {
+    const scaled = values.map((value, i) => value / (shares[channelOf(i, values)] ?? 1));
+    return g.multiplyEven(normal, quantise(scaled, dims));
+  });
+}
 
 /**
  * From `samples`, as `inBlocks` gives them, to `frames` [1, frames, width], and a `summary` of those after `skip`.
@@ -18,10 +39,12 @@ export async function buildEncoder(path: string, bytes: WeightBytes): Promise<On
   const summary: string[] = [];
   for (const index of LAYERS) {
     const layer = `/layers.${index}`;
-    const inputs = g.selfAttentionInputs(x, layer, start, "evenLinear");
+    const inputs = g.selfAttentionInputs(layer, start, (names) =>
+      balancedProducts(g, x, `${layer}/input_layernorm`, names),
+    );
     const attended = g.op("contrib.MultiHeadAttention", inputs, { num_heads: HEADS });
     x = g.op("Add", [x, g.evenLinear(attended, `${layer}/self_attn/dense`)]);
-    const wide = g.evenLinear(g.normalise(x, `${layer}/post_attention_layernorm`), `${layer}/mlp/fc1`);
+    const [wide = ""] = balancedProducts(g, x, `${layer}/post_attention_layernorm`, [`${layer}/mlp/fc1`]);
     const active = g.op("contrib.BiasGelu", [wide, g.weight(`${layer}/mlp/fc1/Add`)]);
     x = g.op("Add", [x, g.linearWithBias(active, `${layer}/mlp/fc2`)]);
     if (!SUMMARISED_LAYERS.includes(index)) continue;

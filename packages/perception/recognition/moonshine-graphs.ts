@@ -61,10 +61,9 @@ export class TransformerBuilder extends QuantisedGraphBuilder {
     return this.op("contrib.RotaryEmbedding", [x, start, ...this.#rotaryTables], attributes);
   }
 
-  /** The queries, keys and values of a layer's attention to its own input. */
-  selfAttentionInputs(x: string, layer: string, start: string, product: "linear" | "evenLinear"): string[] {
-    const normal = this.normalise(x, `${layer}/input_layernorm`);
-    const project = (name: string) => this[product](normal, `${layer}/self_attn/${name}_proj`);
-    return [this.rotate(project("q"), start), this.rotate(project("k"), start), project("v")];
+  /** The queries, keys and values of a layer's attention to its own input, given the products with their weights. */
+  selfAttentionInputs(layer: string, start: string, project: (layers: string[]) => string[]): string[] {
+    const products = project(["q", "k", "v"].map((name) => `${layer}/self_attn/${name}_proj`));
+    return products.map((product, index) => (index < 2 ? this.rotate(product, start) : product));
   }
 }
