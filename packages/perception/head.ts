@@ -24,12 +24,21 @@ export function softmax(scores: readonly number[]): number[] {
   return weights.map((weight) => weight / total);
 }
 
+/** Arrays from JSON hold their numbers in several ways, and a loop that meets more than one boxes every product. */
+const typedLayers = new WeakMap<Layer[], Float64Array[][]>();
+
+function typed(layers: Layer[]): Float64Array[][] {
+  const known = typedLayers.get(layers) ?? layers.map((layer) => layer.map((row) => new Float64Array(row)));
+  typedLayers.set(layers, known);
+  return known;
+}
+
 /** The probability of each label, in the order of `labels`. */
 export function classify({ layers }: Head, features: ArrayLike<number>): number[] {
   const expected = (layers[0]?.[0]?.length ?? 0) - 1;
   if (features.length !== expected) throw new RangeError(`A head takes ${expected} features, not ${features.length}.`);
-  const scores = layers.reduce<number[]>(
-    (values, layer, index) => applyLayer(layer, index === 0 ? features : rectified(values)),
+  const scores = typed(layers).reduce<number[]>(
+    (values, layer, index) => applyLayer(layer, new Float64Array(index === 0 ? features : rectified(values))),
     [],
   );
   return softmax(scores);

@@ -85,7 +85,12 @@ export async function serve(options: ServeOptions): Promise<Service> {
   const dialer = new Dialer({ ...limits, ledger, carrier, send, isTemporary: temporary, onProblem });
 
   const { startTelemetry } = await import("./telemetry/telemetry.ts");
-  const telemetry = await startTelemetry({ agents, inference: speech.inference, onProblem });
+  const telemetry = await startTelemetry({
+    agents,
+    inference: speech.inference,
+    callLimit: limits.maxCalls,
+    onProblem,
+  });
   const onEvent: ServerParts["onEvent"] = (event, callId) => {
     telemetry.observe(event, callId);
     options.onEvent?.(event, callId);

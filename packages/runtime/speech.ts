@@ -77,7 +77,9 @@ export class EmbeddedSpeech implements Speech {
     const isVirtual = clock instanceof VirtualClock;
     const embedded = clipRecognizer(jobs, isVirtual ? undefined : this.#crowd);
     const summarise: Summarise = async (clip, options) =>
-      isVirtual || this.#ration.take(clip.length, clock.nowMs()) ? jobs.summarise(clip, options) : undefined;
+      isVirtual || this.#ration.take(clip.length, performance.eventLoopUtilization().idle)
+        ? jobs.summarise(clip, options)
+        : undefined;
     const parts = { detector: { open }, recognizer: await choose(embedded), summarise };
     return withoutEcho(perceptionOf(parts, { ...DEFAULT_TURN_LIMITS, ...limits }));
   }

@@ -6,15 +6,13 @@ export const KEY = /^[0-9A-D#*]$/;
 /** No frame is kept for long, so all calls share one. */
 const frames = new Slab();
 
-/** Node skips what is not base64, so only text that it would have written itself is taken. */
-function samplesOf(text: string, context: z.RefinementCtx): Float32Array {
-  const bytes = Buffer.from(text, "base64");
-  if (bytes.toString("base64") !== text) context.addIssue("Invalid base64-encoded string");
+export function samplesOf(base64: string): Float32Array {
+  const bytes = Buffer.from(base64, "base64");
   return decodeMulawInto(frames.take(bytes.length), bytes);
 }
 
 /** The fields that Twilio and Telnyx write alike. */
-export const payload = z.string().transform(samplesOf);
+export const payload = z.base64().transform(samplesOf);
 export const dtmfFrame = z.object({ event: z.literal("dtmf"), dtmf: z.object({ digit: z.string().regex(KEY) }) });
 export const markFrame = z.object({ event: z.literal("mark"), mark: z.object({ name: z.string() }) });
 export const stopFrame = z.object({ event: z.literal("stop") });

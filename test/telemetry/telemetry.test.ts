@@ -38,7 +38,7 @@ afterEach(() => vi.unstubAllEnvs());
 
 async function observed(events = log, onProblem = (message) => expect.fail(message)) {
   const inference = { strain: () => [{ name: "voice", workers: 2, waiting: 3, busyMs: 1500 }] };
-  const telemetry = await startTelemetry({ agents: [{ name: "Test" }], inference, onProblem });
+  const telemetry = await startTelemetry({ agents: [{ name: "Test" }], inference, callLimit: () => 12, onProblem });
   for (const event of events) telemetry.observe(event, "c1");
   const text = await telemetry.metrics();
   await telemetry.close();

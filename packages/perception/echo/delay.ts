@@ -26,15 +26,21 @@ function emphasised(samples: Float32Array): Float32Array {
   return samples;
 }
 
-const least = (values: Float64Array) => values.reduce((a, b) => Math.min(a, b));
+function least(values: Float64Array): number {
+  let smallest = Infinity;
+  for (let i = 0; i < values.length; i++) smallest = Math.min(smallest, values[i] ?? 0);
+  return smallest;
+}
 
-/** The energy of each stretch of `count` samples. */
+const energySpace = new Float64Array(MAX_DELAY + 1);
+
+/** The energy of each stretch of `count` samples. Each result overwrites the one before. */
 function slidingEnergies(samples: Float32Array, count: number): Float64Array {
-  const energies = new Float64Array(samples.length - count + 1);
+  const energies = energySpace.subarray(0, samples.length - count + 1);
   let energy = energyOf(samples.subarray(0, count));
   for (let i = 0; i < energies.length; i++) {
     energies[i] = energy;
-    energy += (samples[i + count] ?? 0) ** 2 - (samples[i] ?? 0) ** 2;
+    if (i + count < samples.length) energy += (samples[i + count] ?? 0) ** 2 - (samples[i] ?? 0) ** 2;
   }
   return energies;
 }
@@ -54,11 +60,13 @@ export function findDelay(played: Tape, latest: Float32Array): Match {
   const quietest = Math.max(0, least(slidingEnergies(sound, Math.min(NOISE_WINDOW, sound.length))));
   const soundEnergy = energyOf(sound) - (0.9 * quietest * Math.max(0, sound.length - NOISE_WINDOW)) / NOISE_WINDOW;
   const energies = slidingEnergies(voice, sound.length);
-  const products = correlate(voice, sound, true);
+  let products: Float32Array | undefined;
   let best = { delay: 0, gain: 0, likeness: 0 };
   for (let i = 0; i < energies.length; i++) {
     const energy = energies[i] ?? 0;
     if (energy * MAX_ECHO_POWER <= soundEnergy) continue;
+    // Most sounds are too loud to be an echo at any delay, and cost no transform.
+    products ??= correlate(voice, sound, true);
     const likeness = (products[i] ?? 0) / Math.sqrt(energy * soundEnergy);
     if (likeness > best.likeness) best = { delay: MAX_DELAY - i, gain: Math.sqrt(soundEnergy / energy), likeness };
   }

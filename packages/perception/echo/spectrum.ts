@@ -16,12 +16,16 @@ function planFor(size: number) {
   return plan;
 }
 
-/** The samples stand at `offset` in `size` zeros. */
-export function transform(samples: Float32Array, size: number, offset = 0): Spectrum {
-  const { fft, real, whole } = planFor(size);
+function transformInto(whole: Float64Array, samples: Float32Array, size: number, offset = 0): Spectrum {
+  const { fft, real } = planFor(size);
   real.fill(0).set(samples, offset);
   fft.realTransform(whole, real);
-  return whole.slice(0, size + 2);
+  return whole.subarray(0, size + 2);
+}
+
+/** The samples stand at `offset` in `size` zeros. */
+export function transform(samples: Float32Array, size: number, offset = 0): Spectrum {
+  return transformInto(planFor(size).whole, samples, size, offset).slice();
 }
 
 /** Samples `from` up to `to` of a spectrum's signal, or of its envelope, which takes no notice of phase. */
@@ -43,8 +47,9 @@ export function invert(spectrum: Spectrum, from: number, to: number, envelope = 
 /** The product of `short` with each stretch of `long` that is as long as it. */
 export function correlate(long: Float32Array, short: Float32Array, envelope = false): Float32Array {
   const size = 2 ** Math.ceil(Math.log2(long.length));
-  const a = transform(long, size);
-  const b = transform(short, size);
+  const { result, whole } = planFor(size);
+  const a = transformInto(result, long, size);
+  const b = transformInto(whole, short, size);
   for (let k = 0; k < a.length; k += 2) {
     const re = a[k] ?? 0;
     const im = a[k + 1] ?? 0;

@@ -7,6 +7,7 @@ const copies = new Slab();
 /** The last two seconds of a stream, addressed by the count of samples since its start. */
 export class Tape {
   readonly #ring = new Float32Array(CAPACITY);
+  #soundUntil = -Infinity;
 
   /** It starts with `length` samples of silence. */
   constructor(public length = 0) {}
@@ -20,12 +21,15 @@ export class Tape {
       this.#ring.set(samples.subarray(CAPACITY - at));
     }
     this.length += samples.length;
+    this.#soundUntil = this.length;
   }
 
   appendSilence(count: number): void {
     const at = this.length % CAPACITY;
-    this.#ring.fill(0, at, at + count);
-    if (at + count > CAPACITY) this.#ring.fill(0, 0, at + count - CAPACITY);
+    if (this.length < this.#soundUntil + CAPACITY) {
+      this.#ring.fill(0, at, at + count);
+      if (at + count > CAPACITY) this.#ring.fill(0, 0, at + count - CAPACITY);
+    }
     this.length += count;
   }
 
@@ -34,8 +38,12 @@ export class Tape {
     const samples = copies.take(count);
     const start = end - count;
     const to = Math.min(end, this.length);
-    for (let i = Math.max(start, this.length - CAPACITY, 0); i < to; i++)
-      samples[i - start] = this.#ring[i & (CAPACITY - 1)] ?? 0;
+    for (let from = Math.max(start, this.length - CAPACITY, 0); from < to; ) {
+      const at = from % CAPACITY;
+      const part = this.#ring.subarray(at, at + to - from);
+      samples.set(part, from - start);
+      from += part.length;
+    }
     return samples;
   }
 }

@@ -9,15 +9,15 @@ const SECONDS_PER_CORE = { eachSecond: 10, saved: 30 };
  */
 export class Ration {
   #seconds = Infinity;
-  #atMs = 0;
+  #idleMs = 0;
 
   constructor(private readonly cores: number) {}
 
-  /** Whether there is enough left for so many samples, which then use it up. */
-  take(samples: number, nowMs: number): boolean {
-    const earned = (this.cores * SECONDS_PER_CORE.eachSecond * (nowMs - this.#atMs)) / 1000;
+  /** Whether there is enough left for so many samples, which then use it up. It grows only while the event loop is idle. */
+  take(samples: number, idleMs: number): boolean {
+    const earned = (this.cores * SECONDS_PER_CORE.eachSecond * (idleMs - this.#idleMs)) / 1000;
     this.#seconds = Math.min(this.cores * SECONDS_PER_CORE.saved, this.#seconds + earned);
-    this.#atMs = nowMs;
+    this.#idleMs = idleMs;
     if (this.#seconds < samples / LINE_RATE_HZ) return false;
     this.#seconds -= samples / LINE_RATE_HZ;
     return true;

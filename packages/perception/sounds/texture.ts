@@ -12,8 +12,10 @@ const MIN_DB = -65;
 
 interface Frame {
   db: number;
-  measures: number[];
+  measures: Float64Array;
 }
+
+const newFrame = (): Frame => ({ db: MIN_DB, measures: new Float64Array(MEASURES) });
 
 /**
  * Describes the last two seconds by their levels and their partials. The quietest frames are also described apart,
@@ -21,17 +23,21 @@ interface Frame {
  */
 export class Texture {
   readonly #samples = new Float32Array(FRAME);
+  readonly #middle = this.#samples.subarray(FRAME / 4, -FRAME / 4);
   readonly #partials = new Partials();
-  readonly #frames: Frame[] = Array(SPAN_FRAMES).fill({ db: MIN_DB, measures: [] });
+  /** The oldest first. Each is written over when its time has passed. */
+  readonly #frames: Frame[] = Array.from({ length: SPAN_FRAMES }, newFrame);
   #windows = 0;
 
   /** Returns the features every 256 ms. */
   hear(window: Float32Array): number[] | undefined {
     this.#samples.copyWithin(0, VOICE_WINDOW).set(window, FRAME - VOICE_WINDOW);
     if (++this.#windows % WINDOWS_PER_FRAME === 0) {
-      const db = Math.max(MIN_DB, levelDb(this.#samples.subarray(FRAME / 4, -FRAME / 4)));
-      this.#frames.shift();
-      this.#frames.push({ db, measures: db > MIN_DB ? this.#partials.measure(this.#samples) : [] });
+      const frame = this.#frames.shift() ?? newFrame();
+      frame.db = Math.max(MIN_DB, levelDb(this.#middle));
+      if (frame.db > MIN_DB) frame.measures.set(this.#partials.measure(this.#samples));
+      else frame.measures.fill(0);
+      this.#frames.push(frame);
     }
     return this.#windows % (WINDOWS_PER_FRAME * FRAMES_PER_STEP) === 0 ? this.#features() : undefined;
   }
@@ -40,9 +46,11 @@ export class Texture {
     const byLevel = this.#frames.toSorted((a, b) => a.db - b.db);
     const features = LEVEL_RANKS.map((rank) => (byLevel[rank]?.db ?? 0) - (byLevel.at(-2)?.db ?? 0));
     for (let index = 0; index < MEASURES; index++) {
-      let [sum, squares, quiet] = [0, 0, 0];
+      let sum = 0;
+      let squares = 0;
+      let quiet = 0;
       for (let rank = 0; rank < SPAN_FRAMES; rank++) {
-        const value = byLevel[rank]?.measures[index] ?? 0;
+        const value = (byLevel[rank] as Frame).measures[index] ?? 0;
         sum += value;
         squares += value * value;
         if (rank < QUIET_FRAMES) quiet += value;

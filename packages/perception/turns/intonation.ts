@@ -27,6 +27,8 @@ interface Frame {
   pitch: number | undefined;
 }
 
+const differences = new Float32Array(HOP - 1);
+
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1] ?? 0;
 const within = (limit: number, value: number) => Math.max(-limit, Math.min(limit, value));
@@ -41,7 +43,8 @@ export class Intonation {
       const hop = window.subarray(start, start + HOP);
       this.#audio.copyWithin(0, HOP).set(hop, PITCH_SPAN - HOP);
       const db = levelDb(hop);
-      const brightnessDb = levelDb(hop.subarray(1).map((sample, i) => sample - (hop[i] ?? 0))) - db;
+      for (let i = 0; i < differences.length; i++) differences[i] = (hop[i + 1] ?? 0) - (hop[i] ?? 0);
+      const brightnessDb = levelDb(differences) - db;
       if (this.#frames.push({ db, brightnessDb, pitch: pitchOf(this.#audio) }) > KEPT_FRAMES) this.#frames.shift();
     }
   }

@@ -7,7 +7,11 @@ const LOOK_MS = 100;
 const LATE_S = [0.002, 0.005, 0.01, 0.015, 0.02, 0.03, 0.05, 0.1, 0.25, 0.5, 1];
 
 /** How hard the server is pressed: its event loop, which carries the audio, and its models' workers. */
-export function processMetrics(registry: Registry, inference: Pick<Inference, "strain">): Cancel {
+export function processMetrics(
+  registry: Registry,
+  inference: Pick<Inference, "strain">,
+  callLimit: () => number,
+): Cancel {
   const registers = [registry];
   /** Read afresh for each scrape. */
   const sampled = (Kind: typeof Counter | typeof Gauge, name: string, help: string, read: () => [object, number][]) =>
@@ -24,6 +28,7 @@ export function processMetrics(registry: Registry, inference: Pick<Inference, "s
   sampled(Gauge, "sealine_inference_workers", "Worker processes.", byPool("workers"));
   sampled(Gauge, "sealine_inference_queued_jobs", "Jobs that wait for a worker.", byPool("waiting"));
   sampled(Counter, "sealine_inference_busy_seconds_total", "Time that workers spent on jobs.", byPool("busyMs", 0.001));
+  sampled(Gauge, "sealine_call_limit", "How many calls the server would hold just now.", () => [[{}, callLimit()]]);
   sampled(Gauge, "process_resident_memory_bytes", "Memory, without the workers'.", () => [
     [{}, process.memoryUsage.rss()],
   ]);

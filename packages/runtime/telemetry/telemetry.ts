@@ -8,6 +8,7 @@ import { processMetrics } from "./process-metrics.ts";
 export interface TelemetryParts {
   agents: readonly { name: string }[];
   inference: Pick<Inference, "strain">;
+  callLimit(): number;
   onProblem(message: string): void;
 }
 
@@ -28,13 +29,13 @@ function otlpProtocol(): string | undefined {
   return isWanted && read("SDK_DISABLED") !== "true" ? (otlp("PROTOCOL") ?? "http/protobuf") : undefined;
 }
 
-export async function startTelemetry({ agents, inference, onProblem }: TelemetryParts): Promise<Telemetry> {
+export async function startTelemetry({ agents, inference, callLimit, onProblem }: TelemetryParts): Promise<Telemetry> {
   const protocol = otlpProtocol();
   const tracing = protocol ? await (await import("./tracing.ts")).startTracing(protocol, onProblem) : undefined;
   const registry = new Registry();
   const names = agents.map(({ name }) => name);
   const observers = [callMetrics(registry, names), ...(tracing ? [tracing.observe] : [])];
-  const stop = processMetrics(registry, inference);
+  const stop = processMetrics(registry, inference, callLimit);
   const watches = new Map<string, CallWatch>();
   return {
     observe(event, id) {

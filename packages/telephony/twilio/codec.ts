@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { dtmfFrame, frameReader, markFrame, payload, payloadOf, stopFrame } from "../json-frames.ts";
+import { dtmfFrame, frameReader, markFrame, payload, payloadOf, samplesOf, stopFrame } from "../json-frames.ts";
 import type { Codec } from "../stream.ts";
 
 const mediaFormat = z.object({
@@ -16,6 +16,10 @@ const readFrame = frameReader([
   stopFrame,
 ]);
 
+/** Audio as Twilio writes it, which is nearly every message, is read at a third of the cost without parsing it. */
+const USUAL_MEDIA =
+  /^\{"event":"media","sequenceNumber":"\d+","media":\{"track":"inbound","chunk":"\d+","timestamp":"\d+","payload":"([A-Za-z\d+/]{214})=="\},"streamSid":"\w+"\}$/;
+
 export const twilioCodec: Codec = ({ write, emit }) => {
   let streamSid: string | undefined;
   const send = (event: string, fields?: object) => write(JSON.stringify({ event, streamSid, ...fields }));
@@ -24,6 +28,8 @@ export const twilioCodec: Codec = ({ write, emit }) => {
     mark: (name) => send("mark", { mark: { name } }),
     clear: () => send("clear"),
     read(message) {
+      const usual = USUAL_MEDIA.exec(message.toString("latin1"))?.[1];
+      if (usual) return emit({ type: "audio", samples: samplesOf(usual) });
       const frame = readFrame(message);
       if (frame?.event === "start") {
         streamSid ??= frame.start.streamSid;

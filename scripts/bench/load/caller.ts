@@ -105,9 +105,9 @@ export class LeanCaller implements Party {
 
   #send(event: string, field: string): void {
     if (this.ending) return;
-    this.socket.send(
-      `{"event":"${event}","sequenceNumber":"${++this.#sequence}",${field},"streamSid":"${this.#streamSid}"}`,
-    );
+    const text = `{"event":"${event}","sequenceNumber":"${++this.#sequence}",${field},"streamSid":"${this.#streamSid}"}`;
+    // ws sends a buffer in one write, and a string in two.
+    this.socket.send(Buffer.from(text), { binary: false });
   }
 
   #receive(frame: { event: string; media?: { payload: string }; mark?: { name: string } }): void {
