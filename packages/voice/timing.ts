@@ -1,6 +1,5 @@
+import { sum } from "#core";
 import type { Span } from "./frames.ts";
-
-const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
 
 /**
  * Lengths in frames, made `stretch` times as long in all. Each keeps at least one frame, because a phoneme that is

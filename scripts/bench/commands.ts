@@ -1,4 +1,5 @@
 // Times the commands, the API's routes and the console's pages, on small inputs and on large ones. It needs Linux.
+// It leaves out serve, demo and resume, and runs campaign and tune with --dry-run.
 // Usage: npm run bench:commands -- [--only records,speech,routes,pages] [--keep DIR] [--json]
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";

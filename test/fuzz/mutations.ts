@@ -98,7 +98,7 @@ export function expectClear(error) {
 }
 
 /** Far longer than a slow machine needs. It ends a pattern that would never finish. */
-const HANG_MS = Number(process.env.HANG_MS ?? 20_000);
+const HANG_MS = 20_000;
 const [script, context] = [new Script("run()"), createContext()];
 
 async function cpuMsOf(run) {

@@ -195,7 +195,10 @@ test.each([
 ])("%s: any message gives audio of a sane length, or a clear failure", async (provider, last, sample) => {
   const server = new WebSocketServer({ host: "127.0.0.1", port: 0 });
   await once(server, "listening");
-  onTestFinished(() => server.close() ?? server.clients.forEach((socket) => void socket.terminate()));
+  onTestFinished(() => {
+    for (const socket of server.clients) socket.terminate();
+    server.close();
+  });
   let reply;
   server.on("connection", (socket) =>
     socket.on("message", (data) => {

@@ -1,4 +1,4 @@
-import { percentile } from "#core";
+import { median } from "#core";
 
 export interface Timing {
   ms: number;
@@ -22,11 +22,8 @@ export class Table {
       const first = await measure();
       const runs = [first];
       while (!once && first.cpuMs < QUICK_MS && runs.length < SAMPLES) runs.push(await measure());
-      const median = (key: keyof Timing) => {
-        const values = runs.flatMap((run) => run[key] ?? []);
-        return percentile(values.map(Math.round), 0.5);
-      };
-      const timing = { ms: median("ms") ?? 0, cpuMs: median("cpuMs") ?? 0, stallMs: median("stallMs") };
+      const usual = (key: keyof Timing) => median(runs.flatMap((run) => run[key] ?? []).map(Math.round));
+      const timing = { ms: usual("ms") ?? 0, cpuMs: usual("cpuMs") ?? 0, stallMs: usual("stallMs") };
       this.#rows.set(what, { ...this.#rows.get(what), [size]: timing });
       console.error(`  ${what}: ${timing.ms} ms`);
     };
