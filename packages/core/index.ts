@@ -21,7 +21,6 @@ export { field } from "./fields.ts";
 export * from "./history.ts";
 export { replyStartsInMs } from "./loop/listening.ts";
 export * from "./loop/rules.ts";
-export { percentile } from "./percentile.ts";
 export { DEFAULT_PLAYOUT_LIMITS } from "./playout.ts";
 export * from "./ports.ts";
 export * from "./procedure.ts";

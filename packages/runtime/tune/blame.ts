@@ -1,6 +1,6 @@
 import type { Agent } from "#agent";
-import { STAGES, type Stage, totalsOf, type Waterfall } from "#core";
-import { mean, median } from "./statistics.ts";
+import { mean, STAGES, type Stage, totalsOf, type Waterfall } from "#core";
+import { medianOf } from "./statistics.ts";
 
 /** What each stage may take in a quick agent. The turn wait is the longest even then, so size alone would always blame it. */
 export const ALLOWANCE_MS: Record<Stage, number> = {
@@ -33,7 +33,7 @@ export function timeIn({ stages, hidden }: Pick<Waterfall, "stages" | "hidden">,
 
 /** Its usual overrun, as far as callers wait for it, and for the share of turns in which they do. */
 function overrunMs(turns: readonly Waterfall[], stage: Stage): number {
-  const tookMs = median(turns.map((turn) => timeIn(turn, stage)).filter((ms) => ms > 0));
+  const tookMs = medianOf(turns.map((turn) => timeIn(turn, stage)).filter((ms) => ms > 0));
   return mean(turns.map(({ stages }) => Math.min(stages[stage], Math.max(0, tookMs - ALLOWANCE_MS[stage]))));
 }
 

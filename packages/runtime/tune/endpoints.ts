@@ -1,10 +1,11 @@
 import { type Agent, check, type EndpointSettings, modelSchema } from "#agent";
+import { mean } from "#core";
 import type { ChatEndpoint } from "#providers";
 import { type Environment, endpointOf } from "../environment.ts";
 import { timeIn } from "./blame.ts";
 import { modelMs } from "./forecast.ts";
 import type { Change } from "./front-matter.ts";
-import { mean, standardError } from "./statistics.ts";
+import { standardError } from "./statistics.ts";
 import { MIN_GAIN_MS } from "./sweep.ts";
 import type { Timing } from "./timing.ts";
 

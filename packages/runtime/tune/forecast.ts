@@ -1,7 +1,7 @@
-import { replyStartsInMs, type Stage, type Waterfall } from "#core";
+import { mean, replyStartsInMs, type Stage, sum, type Waterfall } from "#core";
 import { DEFAULT_TURN_LIMITS, WINDOW_MS } from "#perception";
 import { timeIn } from "./blame.ts";
-import { mean, median, sum } from "./statistics.ts";
+import { medianOf } from "./statistics.ts";
 
 const MODEL_STAGES: Stage[] = ["firstToken", "thought", "firstClause"];
 const REPLY_STAGES: Stage[] = [...MODEL_STAGES, "tools", "synthesis"];
@@ -39,7 +39,7 @@ export function forecastFrom(turns: readonly Waterfall[]): Forecast {
       const sendsMs = spoken.map(({ wordsMs, replyMs }) =>
         Math.max(overMs, wordsMs + replyStartsInMs(waitMs - wordsMs, thinks) + replyMs),
       );
-      known.set(waitMs, { delayMs: mean(sendsMs) + fixedMs, speaksAfterMs: median(sendsMs) });
+      known.set(waitMs, { delayMs: mean(sendsMs) + fixedMs, speaksAfterMs: medianOf(sendsMs) });
     }
     return known.get(waitMs) as ReturnType<Forecast>;
   };

@@ -1,10 +1,9 @@
-import { type ChatModel, SAMPLES_PER_MS, usageOf } from "#core";
+import { type ChatModel, SAMPLES_PER_MS, sum, usageOf } from "#core";
 import { chat } from "../chat.ts";
 import type { Environment } from "../environment.ts";
 import type { Speech } from "../speech.ts";
 import type { Variant } from "./endpoints.ts";
 import { type Playable, turnsIn } from "./sources.ts";
-import { sum } from "./statistics.ts";
 
 /** Pauses start requests that later words supersede, and a tool's result needs another. */
 const REQUESTS_A_TURN = 3;

@@ -1,12 +1,11 @@
 import { FileError } from "#agent";
-import { causeOf } from "#core";
+import { causeOf, sum } from "#core";
 import type { Notes } from "../notes.ts";
 import type { FarSide } from "../replay/far-side.ts";
 import { loadRecording } from "../replay/recording.ts";
 import { placeholdersOf } from "../replay/secrets.ts";
 import { type Sidecar, type Source, type StoredCall, sidecarOf } from "../replay/sources.ts";
 import type { EmbeddedSpeech } from "../speech.ts";
-import { sum } from "./statistics.ts";
 import { wholeTurnsOf } from "./whole-turns.ts";
 
 /** More turns than this would hardly change a choice. */

@@ -1,8 +1,7 @@
-import { percentile } from "#core";
+import { mean, percentile, sum } from "#core";
 
-export const sum = (values: readonly number[]) => values.reduce((total, value) => total + value, 0);
-export const mean = (values: readonly number[]) => sum(values) / Math.max(1, values.length);
-export const median = (values: readonly number[]) => percentile(values, 0.5) ?? 0;
+/** Of delays, where none counts as no delay. */
+export const medianOf = (values: readonly number[]) => percentile(values, 0.5) ?? 0;
 
 /** How far the mean of such a sample is usually from the true one. */
 export function standardError(values: readonly number[]): number {
@@ -17,5 +16,5 @@ export interface Spread {
 }
 
 export function spreadOf(values: readonly number[]): Spread {
-  return { medianMs: median(values), p95Ms: percentile(values, 0.95) ?? 0, meanMs: Math.round(mean(values)) };
+  return { medianMs: medianOf(values), p95Ms: percentile(values, 0.95) ?? 0, meanMs: Math.round(mean(values)) };
 }

@@ -1,9 +1,10 @@
 import type { Agent } from "#agent";
+import { mean, sum } from "#core";
 import { DEFAULT_TURN_LIMITS, patienceMs } from "#perception";
 import type { Forecast } from "./forecast.ts";
 import type { Change } from "./front-matter.ts";
 import type { PausedTurn } from "./pauses.ts";
-import { mean, standardError, sum } from "./statistics.ts";
+import { standardError } from "./statistics.ts";
 
 const GRID = {
   cutInCostMs: [1000, 2000, 3000, 5000, 8000, 20_000],

@@ -1,8 +1,8 @@
 import type { Agent } from "#agent";
-import { byStage, type CallEvent, type CallUsage, type Stage, usageOf, type Waterfall, waterfallOf } from "#core";
+import { byStage, type CallEvent, type CallUsage, type Stage, sum, usageOf, type Waterfall, waterfallOf } from "#core";
 import type { PlayedCall } from "../replay/play.ts";
 import { ALLOWANCE_MS, type Blame, blameOf, timeIn } from "./blame.ts";
-import { median, type Spread, spreadOf, sum } from "./statistics.ts";
+import { medianOf, type Spread, spreadOf } from "./statistics.ts";
 
 export interface TunedTurn extends Waterfall {
   source: string;
@@ -81,7 +81,7 @@ export function timingOf(label: string, calls: readonly TimedCall[], agent: Agen
     firstSound: spreadOf(turns.map(({ firstSoundMs }) => firstSoundMs)),
     stages: byStage((stage) => ({
       ...spreadOf(turns.map(({ stages }) => stages[stage])),
-      tookMs: median(turns.map((turn) => timeIn(turn, stage)).filter((ms) => ms > 0)),
+      tookMs: medianOf(turns.map((turn) => timeIn(turn, stage)).filter((ms) => ms > 0)),
       allowanceMs: ALLOWANCE_MS[stage],
     })),
     unexplained: gapsMs.length > 0 ? spreadOf(gapsMs) : undefined,

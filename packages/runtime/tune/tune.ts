@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import type { Agent } from "#agent";
+import { mean } from "#core";
 import { DEFAULT_TURN_LIMITS } from "#perception";
 import type { Environment } from "../environment.ts";
 import { Notes } from "../notes.ts";
@@ -11,7 +12,6 @@ import type { Change } from "./front-matter.ts";
 import { planOf, type TunePlan } from "./plan.ts";
 import { type RunParts, Runs } from "./runs.ts";
 import { firstTurns, MAX_TURNS, playablesOf } from "./sources.ts";
-import { mean } from "./statistics.ts";
 import { type Sweep, sweep } from "./sweep.ts";
 import { loggedCall, type Timing, timingOf } from "./timing.ts";
 
