@@ -10,8 +10,8 @@ const waiting: ((reply: Reply) => void)[] = [];
 
 function startThread(): Worker {
   const worker = new Worker(createRequire(import.meta.url).resolve("#built/store/sqlite-thread"), {
-    // Only a collection frees a statement, so they should be frequent.
     execArgv: [],
+    // Only a garbage collection frees a statement, so those should be frequent.
     resourceLimits: { maxYoungGenerationSizeMb: 4 },
   });
   worker.on("message", (reply: Reply) => {
