@@ -21,13 +21,14 @@ export function freshName(): string {
 
 /**
  * The human agent's next line, with the end punctuation that transcripts lack. It opens with a random name, so that no
- * first word can be cached, and every second one starts with a short sentence.
+ * first word can be cached, and every second one starts with a short sentence. A call that `isReplayed` has the name
+ * in every sentence, so that none can be cached.
  */
-export function replyTokens({ reply }: RecordedTurn, index: number): string[] {
-  const lines = reply.length > 0 ? reply : ["thank you for calling"];
-  const [first = "", ...rest] = lines.map((line) => line + (QUESTION.test(line) ? "?" : "."));
-  const capital = (line: string) => line.charAt(0).toUpperCase() + line.slice(1);
+export function replyTokens({ reply }: RecordedTurn, index: number, isReplayed = false): string[] {
   const name = freshName();
+  const lines = reply.length > 0 ? reply : ["thank you for calling"];
+  const [first = "", ...rest] = lines.map((line) => line + (isReplayed ? ` ${name}` : "") + (QUESTION.test(line) ? "?" : "."));
+  const capital = (line: string) => line.charAt(0).toUpperCase() + line.slice(1);
   const opening = index % 2 === 0 ? `${name} thank you. ${capital(first)}` : `${name} ${first}`;
   return [opening, ...rest.map(capital)].join(" ").match(/\s*[^\s.?]+|[.?]/g) ?? [];
 }
