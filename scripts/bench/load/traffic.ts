@@ -83,7 +83,7 @@ export class Traffic {
       try {
         for (const [index, turn] of turns.slice(skipped % turns.length).entries()) {
           if (this.#isOver) break;
-          call.tokens = replyTokens(turn, number + index);
+          call.tokens = replyTokens(turn, number + index, true);
           const result = await measureTurn(caller, turn.samples, () => call.requestsAtMs);
           this.#tally.turns.push(result);
         }
