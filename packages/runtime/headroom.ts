@@ -12,6 +12,8 @@ const FULL = { processor: 0.8, workers: 0.8, loop: 0.85 };
 const LATE_MS = { loop: 20, jobs: 300 };
 /** A lighter load is mostly overhead, and says little about what a call costs. */
 const TELLING_LOAD = 0.3;
+/** While calls are arriving, their set-up can make them look up to this many times as dear. */
+const RISING_MARGIN = 2;
 /** One stall, as at start-up, is no overload. In tolerances: the most that one item counts for, and the excess that is forgiven. */
 const STALL = { most: 10, forgiven: 20 };
 /** Calls on hold are cheap, but the next may not be, so a call is never taken to cost less than this share of the expected. */
@@ -78,11 +80,18 @@ export class Headroom {
     }
 
     const load = Math.max(0, ...Object.values(this.#loads));
-    const isSteady = calls >= LEAST_CALLS && Math.abs(calls - this.#grownCalls) <= calls / 4;
-    if (isSteady && load >= TELLING_LOAD)
-      this.#capacity = Math.min(this.#grownCalls / load, this.estimate.calls / LEAST_COST);
+    if (calls >= LEAST_CALLS) this.#learn(calls, load);
     const isLate = Object.values(this.#lateness).some(({ sum, count }) => sum > count + STALL.forgiven);
-    this.#limit = Math.min(this.#grownCalls + (1 - load) * this.#capacity, isLate ? this.#grownCalls : Infinity);
+    this.#limit = Math.min(this.#grownCalls + (1 - load) * this.#capacity, isLate ? calls : Infinity);
+  }
+
+  /** A light load makes calls look dearer than they are, so it can only raise the capacity. */
+  #learn(calls: number, load: number): void {
+    const measured = Math.min(this.#grownCalls / load, this.estimate.calls / LEAST_COST);
+    const isSteady = Math.abs(calls - this.#grownCalls) <= calls / 4;
+    const isTelling = load >= TELLING_LOAD;
+    if (isSteady && (isTelling || measured > this.#capacity)) this.#capacity = measured;
+    else if (isTelling) this.#capacity = Math.min(this.#capacity, RISING_MARGIN * measured);
   }
 }
 

@@ -7,7 +7,8 @@ const STEP_MS = 250;
 const EXPECTED = 40;
 
 /** A machine that `capacity` calls fill. A call costs nothing at first, and then works in bursts. */
-function machine(capacity, { foreign = 0, lateness = 0, youngMs = 4000 } = {}) {
+function machine(capacity, conditions = {}) {
+  const { lateness = 0, youngMs = 4000 } = conditions;
   const headroom = new Headroom({ calls: EXPECTED, youngMs });
   const random = seeded(1);
   let calls = [];
@@ -22,7 +23,7 @@ function machine(capacity, { foreign = 0, lateness = 0, youngMs = 4000 } = {}) {
         else seen.refused++;
       }
       const working = calls.filter(({ startMs }) => nowMs - startMs > youngMs && random() < 0.25).length;
-      backlog += foreign + (4 * working) / capacity;
+      backlog += (conditions.foreign ?? 0) + (4 * working) / capacity;
       const loads = { processor: Math.min(1.25, backlog), loop: 0.05 };
       backlog -= loads.processor;
       headroom.add({ elapsedMs: STEP_MS, calls: calls.length, loads, lateness: { loop: { sum: lateness, count: 1 } } });
@@ -54,6 +55,15 @@ test("a slow machine remembers what it can hold through a quiet hour", () => {
   run(300_000, { perSecond: 1 });
   run(3_600_000);
   expect(run(30_000, { perSecond: 200 }).most).toBeLessThan(27);
+});
+
+test("a machine that was slow for a while finds its capacity again under a light load", () => {
+  const trouble = { foreign: 0.9 };
+  const { run, headroom } = machine(100, trouble);
+  run(120_000, { perSecond: 1 });
+  trouble.foreign = 0;
+  run(200_000, { perSecond: 0.25 });
+  expect(headroom.limit).toBeGreaterThan(60);
 });
 
 test("a load that fits is never refused", () => {
