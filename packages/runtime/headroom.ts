@@ -6,8 +6,8 @@ import type { Inference } from "#inference";
 const LOOK_MS = 250;
 /** Speech comes in bursts, so load is averaged over about this long. */
 const AVERAGE_MS = 10_000;
-/** The share of each resource that calls may use. Above it, queues grow quickly. */
-const FULL = { processor: 0.8, workers: 0.8, loop: 0.85 };
+/** The share of each resource that calls may use. Above it, queues grow quickly. A busy loop wakes less often for each frame. */
+const FULL = { processor: 0.8, workers: 0.8, loop: 0.95 };
 /** While the event loop, or the models' jobs, are this late on average, no call is added. */
 const LATE_MS = { loop: 20, jobs: 300 };
 /** A lighter load is mostly overhead, and says little about what a call costs. */
@@ -23,7 +23,7 @@ const LEAST_CALLS = Math.min(8, 4 * availableParallelism());
 
 /** By how many of the recogniser and the voice are embedded. Audio has one thread, and each model 8 workers at most. */
 const KINDS = [
-  { callsPerCore: 175, usableCores: 2, youngMs: 0 },
+  { callsPerCore: 100, usableCores: 2, youngMs: 0 },
   { callsPerCore: 28, usableCores: 10, youngMs: 4000 },
   { callsPerCore: 18, usableCores: 16, youngMs: 4000 },
 ] as const;
