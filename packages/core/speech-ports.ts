@@ -61,6 +61,8 @@ export interface TranscribeOptions {
   partial?: boolean;
   /** The transcript of an earlier, shorter cut of the same clip. It saves time and does not change the result. */
   draft?: string;
+  /** Speech from which the clip carries on. Its words are no part of the result. */
+  before?: { samples: Float32Array; text: string };
   context?: Context;
   signal: AbortSignal;
 }

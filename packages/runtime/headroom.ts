@@ -2,6 +2,7 @@ import { availableParallelism } from "node:os";
 import type { Agent } from "#agent";
 import type { Cancel } from "#core";
 import type { Inference } from "#inference";
+import type { EmbeddedSpeech } from "./speech.ts";
 
 const LOOK_MS = 250;
 /** Speech comes in bursts, so load is averaged over about this long. */
@@ -64,6 +65,11 @@ export class Headroom {
     return Math.max(LEAST_CALLS, Math.round(this.#limit));
   }
 
+  /** Scales the first estimate, by this machine's speed as a share of that for which estimates are made. */
+  allowFor(speed: number): void {
+    this.#capacity = Math.min(this.#capacity, speed * this.estimate.calls);
+  }
+
   add({ elapsedMs, calls, loads, lateness }: Sample): void {
     const kept = Math.exp(-elapsedMs / AVERAGE_MS);
     const averaged = (before = 0, now = 0) => kept * before + (1 - kept) * now;
@@ -118,7 +124,13 @@ function totalsOf(inference: Pick<Inference, "strain">) {
 }
 
 /** Tells `headroom` what this process and its workers use, until it is stopped. */
-export function measureLoad(headroom: Headroom, inference: Pick<Inference, "strain">, calls: () => number): Cancel {
+export function measureLoad(headroom: Headroom, speech: EmbeddedSpeech, calls: () => number): Cancel {
+  const { inference } = speech;
+  // If the models fail or are closed first, the estimate stands, and calls report the fault.
+  speech.speed().then(
+    (speed) => headroom.allowFor(speed),
+    () => {},
+  );
   const cores = availableParallelism();
   let last = totalsOf(inference);
   const timer = setInterval(() => {

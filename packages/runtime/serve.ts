@@ -114,7 +114,7 @@ export async function serve(options: ServeOptions): Promise<Service> {
     const stopPruning = keepPruned(eraser, temporary ? {} : retention, logger);
     // On a virtual clock, calls use all that there is.
     const stopMeasuring =
-      clock instanceof VirtualClock ? undefined : measureLoad(headroom, speech.inference, () => server.liveCalls);
+      clock instanceof VirtualClock ? undefined : measureLoad(headroom, speech, () => server.liveCalls);
     learning.start();
     return {
       url: server.url,

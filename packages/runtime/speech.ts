@@ -3,6 +3,7 @@ import {
   asJobs,
   type Clock,
   type Embedder,
+  LINE_RATE_HZ,
   type Perception,
   type Recognizer,
   type Synthesizer,
@@ -26,6 +27,9 @@ import {
 import { loadEmbedder } from "#search";
 import { DEFAULT_VOICE, loadVoice } from "#voice";
 import { type IndexingProgress, type Library, type LibraryOptions, loadLibrary } from "./knowledge/library.ts";
+
+/** Encoding this much audio takes the same time whatever it holds. */
+const YARDSTICK = { samples: 2 * LINE_RATE_HZ, processorMs: 20, tries: 3, withinMs: 1000 };
 
 /** The models that calls use, each with its work made known to the call's clock. */
 export interface Speech {
@@ -96,6 +100,20 @@ export class EmbeddedSpeech implements Speech {
 
   library(): Promise<Library> {
     return this.#once("library", (inference) => loadLibrary(inference, this.options));
+  }
+
+  /** How fast this machine runs the models, where a recent server with AVX-512 has 1. */
+  async speed(): Promise<number> {
+    const transcriber = await this.#once("transcriber", loadTranscriber);
+    const usedMs = () => this.inference.strain().find(({ name }) => name === "recognition")?.processorMs ?? 0;
+    let leastMs = Infinity;
+    for (let tries = 0; tries < YARDSTICK.tries; tries++) {
+      const beforeMs = usedMs();
+      const options = { withinMs: YARDSTICK.withinMs, signal: new AbortController().signal };
+      await transcriber.summarise(new Float32Array(YARDSTICK.samples), options);
+      leastMs = Math.min(leastMs, usedMs() - beforeMs);
+    }
+    return YARDSTICK.processorMs / leastMs;
   }
 
   close(): Promise<void> {

@@ -109,6 +109,11 @@ test("the comma after a yes to a read-back does not end the turn", async () => {
   expect(await turnsIn(await spoken("Yes please, but on Friday."), READ_BACK)).toHaveLength(1);
 });
 
+test("an afterthought is heard as carrying on from the turn before", async () => {
+  const turns = await turnsIn(await spoken("Ten thirty, please."), { kind: "time" });
+  expect(turns.map(({ text }) => text).join(" ")).toMatch(/^(Ten thirty|10:30)\W+please\.$/i);
+});
+
 test("FR-08: with the real models, an acknowledgement only pauses the agent, and one word stops it", async () => {
   const voice = await rehearsedVoice(speech);
   for (const [text, ended] of [

@@ -50,6 +50,13 @@ test("a burst is not let in whole, though its calls cost nothing yet", () => {
   expect(most).toBeLessThan(1.2 * EXPECTED);
 });
 
+test("a machine that is known to be slow is not overfilled by its first burst", () => {
+  const { run, headroom } = machine(EXPECTED / 2);
+  headroom.allowFor(0.5);
+  run(1000);
+  expect(run(30_000, { perSecond: 200 }).most).toBeLessThan(0.6 * EXPECTED);
+});
+
 test("a slow machine remembers what it can hold through a quiet hour", () => {
   const { run } = machine(20);
   run(300_000, { perSecond: 1 });

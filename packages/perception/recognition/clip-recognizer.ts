@@ -31,6 +31,8 @@ const CLOSE_DIGITS = { after: 0, pause: windowsIn(450) };
 const MAX_CLIP = windowsIn(11_000);
 /** A cut in unbroken speech may fall inside a word, so the next clip hears this much of it again. */
 const OVERLAP = windowsIn(1600);
+/** Speech this soon after a short turn is an afterthought, as in "Friday, please", and is misheard without that turn. */
+const AFTERTHOUGHT = { within: windowsIn(600), longest: windowsIn(3000) };
 const JOIN_CONFIDENCE = 0.5;
 const VOICED = windowsIn(200);
 /** A cough or a click passes for brief speech, and gets words of low confidence. Longer speech is rarely either. */
@@ -53,6 +55,8 @@ interface Clip {
   atPause?: Transcript & { covers: number; speech: number };
   /** The words of audio that has been cut from the clip's start. */
   head: string;
+  /** The turn that has just ended, and how many windows have passed since its speech. */
+  follows?: { samples: Float32Array; text: string; gap: number };
   /** It starts with the end of the clip before. */
   overlaps?: boolean;
   job?: { covers: number; purpose: Purpose; abort: AbortController };
@@ -105,6 +109,7 @@ class ClipRecognition implements Recognition {
 
   hear(window: Float32Array, activity: Activity): void {
     const clip = this.#clip;
+    if (clip.follows && clip.speech === 0 && ++clip.follows.gap > AFTERTHOUGHT.within) clip.follows = undefined;
     // Sound that came to nothing is not kept ahead of speech.
     if (activity === "speech" && clip.speech === 0) this.#restart(clip);
     clip.windows.push(window);
@@ -141,8 +146,13 @@ class ClipRecognition implements Recognition {
 
   reset(): void {
     for (const clip of [...this.#closed, this.#clip]) clip.job?.abort.abort();
+    const { windows, active, result } = this.#clip;
     this.#closed = [];
-    this.#clip = newClip(this.#clip.windows.slice(this.#clip.active).slice(-LEAD_IN));
+    this.#clip = newClip(windows.slice(active).slice(-LEAD_IN));
+    if (result?.text && result.covers === active && active <= AFTERTHOUGHT.longest) {
+      const samples = concat(windows.slice(0, active));
+      this.#clip.follows = { samples, text: result.text, gap: windows.length - active };
+    }
     this.#settling = false;
   }
 
@@ -199,6 +209,7 @@ class ClipRecognition implements Recognition {
       partial: purpose === "partial",
       context: this.#context,
       draft: clip.result?.text,
+      before: clip.follows,
       signal: abort.signal,
     };
     this.transcriber.transcribe(concat(clip.windows.slice(0, covers + TAIL)), options).then(
@@ -235,7 +246,13 @@ class ClipRecognition implements Recognition {
     if (!hasSkipped && !hasStopped) return false;
     clip.windows.splice(0, atPause.covers);
     const head = `${clip.head} ${atPause.text}`;
-    Object.assign(clip, { head, active: clip.active - atPause.covers, result: undefined, atPause: undefined });
+    Object.assign(clip, {
+      head,
+      active: clip.active - atPause.covers,
+      result: undefined,
+      atPause: undefined,
+      follows: undefined,
+    });
     this.#transcribe(clip, "final");
     return true;
   }

@@ -9,7 +9,7 @@ import { buildEncoder } from "./moonshine-encoder.ts";
 import { inBlocks, SAMPLES_PER_FRAME } from "./moonshine-front.ts";
 import { loadTokens } from "./moonshine-text.ts";
 import { type DecoderOutput, treeDecoder } from "./moonshine-tree.ts";
-import { asContinuing, loadPrimers, primed } from "./primer.ts";
+import { asContinuing, loadPrimers, type Primer, primed } from "./primer.ts";
 import { steererOf } from "./steering.ts";
 
 /** More than fast speech needs, even when it is digits with a token each and one between them. */
@@ -28,6 +28,7 @@ const BEAMS: Record<"partial" | "speech" | "value", Beam> = {
 export interface Clip {
   samples: Float32Array;
   context: Context;
+  before?: Primer;
 }
 
 export interface Recognising extends Clip {
@@ -57,15 +58,15 @@ export async function load(files: ModelFiles<"moonshine-base">) {
   const steer = steererOf(tokens.pieces);
   const countPieces = (word: string) => tokens.encode(word.charAt(0) + word.slice(1).toLowerCase()).length;
 
-  function encode({ samples, context }: Clip) {
-    const primer = primerFor(context.expected);
+  function encode({ samples, context, before }: Clip) {
+    const primer = primerFor(context.expected, before);
     const skip = longs([Math.floor(primer.samples.length / SAMPLES_PER_FRAME)], [1]);
     return encoder.run({ samples: inBlocks(primed(samples, primer)), skip });
   }
 
   async function transcribe(job: Recognising, signal: AbortSignal): Promise<Transcript> {
     const { samples, context, voiced, speechMs, partial } = job;
-    const primer = primerFor(context.expected);
+    const primer = primerFor(context.expected, job.before);
     const { frames, summary } = await encode(job);
     // The message that cancels a job is read only when the event loop turns.
     await setImmediate();

@@ -14,11 +14,11 @@ export async function loadTranscriber(inference: Inference): Promise<Transcriber
       if (seconds > MAX_CLIP_SECONDS) {
         throw new RangeError(`A clip of ${seconds} s is too long to recognise. Cut it at ${MAX_CLIP_SECONDS} s.`);
       }
-      const { voiced, speechMs = seconds * 1000, partial = false, draft = "", context = NO_CONTEXT } = options;
+      const { voiced, speechMs = seconds * 1000, partial = false, draft = "", before, context = NO_CONTEXT } = options;
       // Copied, because the caller may reuse its buffer while the job waits.
       return engine.run(
         "transcribe",
-        { samples: samples.slice(), context, voiced, speechMs, partial, draft },
+        { samples: samples.slice(), context, voiced, speechMs, partial, draft, before },
         { withinMs, signal },
       );
     },

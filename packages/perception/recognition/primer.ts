@@ -15,14 +15,19 @@ export interface Primer {
   samples: Float32Array;
 }
 
-export async function loadPrimers(): Promise<(expected: Expectation) => Primer> {
+export async function loadPrimers(): Promise<(expected: Expectation, before?: Primer) => Primer> {
   const folder = join(dirname(createRequire(import.meta.url).resolve("#package")), "models");
   const read = async (name: keyof typeof WORDS) => {
     const [samples = new Float32Array()] = await readAudio(join(folder, `primer-${name}.wav`), LINE_RATE_HZ);
     return { text: WORDS[name], samples };
   };
   const [general, digits] = await Promise.all([read("general"), read("digits")]);
-  return ({ kind }) => (kind === "digits" || kind === "number" ? digits : general);
+  return ({ kind }, before) => {
+    const primer = kind === "digits" || kind === "number" ? digits : general;
+    if (!before) return primer;
+    const text = `${primer.text} ${asContinuing(primer, before.text)}`.replace(/\.$/, ",");
+    return { text, samples: primed(before.samples, primer) };
+  };
 }
 
 /** Weighted to the loud parts, so that the silence around speech hardly counts. */

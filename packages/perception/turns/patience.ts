@@ -31,8 +31,8 @@ export const DEFAULT_TURN_LIMITS: TurnLimits = {
 const DICTATION_SHARE = 0.6;
 /** Words that could be the whole turn are never kept waiting for longer, however the voice ended. */
 const LONGEST_MS: Partial<Record<Progress, number>> = { complete: 480, bare: 480, likely: 1408, unclear: 1408 };
-/** The model has heard few callers who tell a story, so words that make no request keep some wait. */
-const SHORTEST_MS: Partial<Record<Progress, number>> = { unclear: 704, opening: 1408 };
+/** The model has heard few callers who tell a story, so words that often lead on to more keep some wait. */
+const SHORTEST_MS: Partial<Record<Progress, number>> = { bare: 480, unclear: 704, opening: 1408 };
 /** What follows any other answer can still be heeded once the reply has begun. A yes to a read-back is acted on at once. */
 const CONSENT_MS = 512;
 /** On an errand, what a cut-in misses may be the condition of an offer. It costs this many times as much. */
