@@ -48,7 +48,9 @@ test("hear gets back what say spoke, and goes on past a bad file", async () => {
 
   const heard = await sealine(cwd, ["hear", "notes.wav", "a.wav", "--json"]);
   expect(heard).toMatchObject({ code: 1, stderr: expect.stringContaining("notes.wav") });
-  const events = heard.lines();
+  // The hum may be a turn of its own, with no words.
+  const all = heard.lines();
+  const events = all.slice(all.findIndex(({ type, text }) => type === "speak_end" && text === "") + 1);
   expect(events.map(({ type }) => type).join(" ")).toMatch(/^speak_start (partial )+speak_end$/);
   expect(events.at(-1)).toMatchObject({
     file: "a.wav",

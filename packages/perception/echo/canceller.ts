@@ -8,6 +8,8 @@ const LEAK = { least: 0.004, most: 0.1, rise: 0.3, fall: 0.02 };
 const FADE = 0.78;
 /** The caller's voice stands this far above what the filter is expected to leave. */
 const MARGIN = 4;
+/** A block of which less than this is left is echo, with a vowel that the filter has yet to learn. */
+const MOSTLY_ECHO = 0.3;
 /** A path is kept while subtracting its echo takes a fifth from some block in every two seconds of our speech. */
 const USEFUL = { leaves: 0.8, withinBlocks: 125 };
 
@@ -49,7 +51,7 @@ export class Canceller {
     const level = Math.max(0, Math.min(1.5, shared / (echoEnergy + 1e-12)));
     const left = heardEnergy - 2 * level * shared + level ** 2 * echoEnergy;
     const residue = MARGIN * (doubt / 2 + this.#leak * this.#recentEcho);
-    const isSound = left > ceiling + residue;
+    const isSound = left > ceiling + residue && left > MOSTLY_ECHO * heardEnergy;
     return {
       samples: errorEnergy > 2 * heardEnergy ? heard : error,
       isSound,
