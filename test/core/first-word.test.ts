@@ -82,6 +82,20 @@ test("with many calls the same words take fewer recognitions, and a call that en
   expect(crowd.size).toBe(4);
 });
 
+test("a pressed server recognises no pause that is too short to end a turn", async () => {
+  const counts = [];
+  for (const others of [4, 12]) {
+    const call = await answeredCall({ crowd: crowdOf(others) });
+    await call.say("where is");
+    await call.wait(160);
+    await call.say("my parcel");
+    await call.untilQuiet();
+    expect(call.events("turn")).toMatchObject([{ text: QUESTION }]);
+    counts.push(call.clips.length);
+  }
+  expect(counts).toEqual([2, 1]);
+});
+
 test.each([
   [10, ["Your parcel", "comes on Friday."]],
   [60, [ANSWER]],

@@ -28,7 +28,6 @@ async function search(next: (tokens: number[]) => Record<number, number>, option
   const defaults = {
     width: 3,
     margin: 3,
-    runnersUp: true,
     given: GIVEN,
     draft: [],
     voiced: false,
@@ -47,9 +46,9 @@ const saying = (wanted: number[]) => (tokens: number[]) => ({
 test("no draft changes the result", async () => {
   const tokens = fc.array(fc.integer({ min: 3, max: 6 }), { maxLength: 15 });
   await fc.assert(
-    fc.asyncProperty(tokens, tokens, fc.boolean(), async (wanted, draft, runnersUp) => {
+    fc.asyncProperty(tokens, tokens, async (wanted, draft) => {
       const expected = { tokens: wanted, confidence: expect.closeTo(0.8) };
-      expect(await search(saying(wanted), { draft, runnersUp })).toMatchObject(expected);
+      expect(await search(saying(wanted), { draft })).toMatchObject(expected);
     }),
     { seed: 1 },
   );
@@ -69,24 +68,9 @@ const doubting = (wanted: number[], doubts: number[]) => (tokens: number[]) => (
 
 test("doubts all along a right draft share one further pass", async () => {
   const wanted = [3, 4, 5, 6, 7, 8, 3, 5, 7, 4, 6, 8];
-  const found = await search(doubting(wanted, [1, 5, 9]), { draft: wanted, runnersUp: false });
+  const found = await search(doubting(wanted, [1, 5, 9]), { draft: wanted });
   expect(found.tokens).toEqual(wanted);
   expect(found.passes).toBeLessThanOrEqual(3);
-});
-
-test("a hypothesis that rejoins a better one is finished only if runners-up are wanted", async () => {
-  const wanted = [3, 4, 5, 6, 7];
-  const finished = async (runnersUp) =>
-    (await search(doubting(wanted, [0]), { runnersUp })).all.map(({ tokens }) => tokens);
-  expect(await finished(true)).toContainEqual([9, 4, 5, 6, 7]);
-  expect(await finished(false)).not.toContainEqual([9, 4, 5, 6, 7]);
-  expect((await finished(false))[0]).toEqual(wanted);
-});
-
-test("a hypothesis that repeats itself has not rejoined anything", async () => {
-  const chances = { "": { 3: 1 }, 3: { 4: 1 }, "3,4": { 3: 1 }, "3,4,3": { 5: 0.6, 4: 0.4 }, "3,4,3,5": { 6: 0.1 } };
-  const next = (tokens) => chances[tokens.join()] ?? { [END]: 1 };
-  expect((await search(next, { runnersUp: false })).tokens).toEqual([3, 4, 3, 4]);
 });
 
 test("what stands between the items of a list is guessed", async () => {

@@ -5,13 +5,9 @@ import { Branch, type Decode, END_TOKEN } from "./token-tree.ts";
 const REACH = 14;
 /** How much further behind the best hypothesis with no figures in it may fall. */
 const SPARE_MARGIN = 4;
-/** Once the best has ended, another can pass it only by pooling with other ways of writing its words. */
-const LATE_MARGIN = 1;
 /** How much of a draft that has been wrong once is tried at a time. */
 const LATER_GUESSES = { best: 8, others: 3 };
 const MAX_HOPEFUL = 2;
-/** Two hypotheses that end in this many of the same tokens will go on alike. The better may be a little further on. */
-const REJOINED = { tokens: 2, ahead: 2 };
 
 /** What the conversation makes of a hypothesis so far. */
 export interface Leaning {
@@ -30,8 +26,6 @@ export interface Beam {
   width: number;
   /** A hypothesis is dropped when its score is this far below the best. */
   margin: number;
-  /** Those that can no longer win are finished too, for what they say of the winner. */
-  runnersUp: boolean;
 }
 
 export interface SearchOptions extends Beam {
@@ -103,22 +97,11 @@ function merged(hypotheses: Hypothesis[]): Hypothesis[] {
   return [...byKey.values()].sort(byScore);
 }
 
-/** Whether the hypothesis has come back to the words of a better one, and so will stay behind it. */
-function trails(hypothesis: Hypothesis, better: Hypothesis): boolean {
-  if (hopeOf(hypothesis) >= scoreOf(better) || hasFigures(better) !== hasFigures(hypothesis)) return false;
-  const ending = hypothesis.branch.last(REJOINED.tokens).join();
-  const own = hypothesis.branch.path();
-  // What the two have had in common all along says nothing, as in "five, five, five".
-  const apart = better.branch.path().filter((branch, depth) => branch !== own[depth]);
-  return apart.slice(-1 - REJOINED.ahead).some((branch) => branch.last(REJOINED.tokens).join() === ending);
-}
-
 /** Those that go on: the best few, and beside them some that are behind only for now. */
-function survivors(going: Hypothesis[], ended: Hypothesis | undefined, beam: Beam): Hypothesis[] {
-  const { width, margin, runnersUp } = beam;
+function survivors(going: Hypothesis[], ended: Hypothesis | undefined, { width, margin }: Beam): Hypothesis[] {
   const [best] = [...going.slice(0, 1), ...(ended ? [ended] : [])].sort(byScore);
   if (!best) return [];
-  const floor = scoreOf(best) - (best === ended && !runnersUp ? Math.min(margin, LATE_MARGIN) : margin);
+  const floor = scoreOf(best) - margin;
   const leading = going.slice(0, width).filter((hypothesis) => scoreOf(hypothesis) >= floor);
   if (width === 1) return leading;
   const hopeful = going.filter((hypothesis) => hypothesis.leaning.hope > 0 && hopeOf(hypothesis) >= floor);
@@ -126,8 +109,7 @@ function survivors(going: Hypothesis[], ended: Hypothesis | undefined, beam: Bea
   // Once it has begun a number in figures, the model will finish the format whatever was said: "1-800-439-5732".
   const spare = scoreOf(best) - margin - SPARE_MARGIN;
   const inWords = hasFigures(best) ? going.find((each) => !hasFigures(each) && scoreOf(each) >= spare) : undefined;
-  const kept = [...new Set([...leading, ...hopeful.slice(0, MAX_HOPEFUL), ...(inWords ? [inWords] : [])])];
-  return runnersUp ? kept : kept.filter((each) => !leading.some((better) => trails(each, better)));
+  return [...new Set([...leading, ...hopeful.slice(0, MAX_HOPEFUL), ...(inWords ? [inWords] : [])])];
 }
 
 /** One token further, for the hypotheses that the decoder has seen. */

@@ -14,15 +14,12 @@ import {
 } from "#core";
 import { comparableWords, DICTATED_WORDS, digitRuns } from "#language";
 import { WINDOW_MS } from "../activity.ts";
-import type { Crowd } from "./effort.ts";
+import { type Crowd, type Effort, STEADY } from "./effort.ts";
 import { joined } from "./overlap.ts";
 
 /** Voice activity starts late, so a clip reaches back before it. */
 const LEAD_IN = windowsIn(500);
 const TAIL = windowsIn(100);
-/** A partial result is taken after this much speech, and sooner for the first one, which decides an interruption. */
-const PARTIALS = { first: windowsIn(450), every: windowsIn(1000) };
-const SPARING_PARTIALS = { first: windowsIn(3000), every: windowsIn(3000) };
 /** The cost of a clip grows with its length, so a long one is closed at a pause, and a very long one regardless. */
 const CLOSE = { after: windowsIn(4000), pause: windowsIn(350) };
 const CLOSE_LONG = { after: windowsIn(8000), pause: windowsIn(150) };
@@ -96,6 +93,8 @@ class ClipRecognition implements Recognition {
   /** Speech at the very start of a call or a file needs its lead-in too. */
   #clip = newClip(Array.from({ length: LEAD_IN }, () => new Float32Array(VOICE_WINDOW)));
   #settling = false;
+  /** The pause's words are wanted, once it has lasted long enough. */
+  #deferred = false;
   #context = NO_CONTEXT;
 
   constructor(
@@ -105,6 +104,10 @@ class ClipRecognition implements Recognition {
     private readonly fail: (cause: string) => void,
   ) {
     crowd?.add(this);
+  }
+
+  get #effort(): Effort {
+    return this.crowd?.effort ?? STEADY;
   }
 
   hear(window: Float32Array, activity: Activity): void {
@@ -126,10 +129,10 @@ class ClipRecognition implements Recognition {
     if (clip.active === 0) this.#restart(clip);
     else if (clip.windows.length >= MAX_CLIP) this.#split(clip);
     else if ([first, CLOSE_LONG].some((rule) => clip.active >= rule.after && pause >= rule.pause)) this.#close(clip);
+    else if (this.#settling && this.#deferred) this.settle();
     else if (pause > TAIL + LEAD_IN) clip.windows.splice(clip.active + TAIL, 1);
     else if (activity === "speech" && !clip.job && this.#isPartialDue(clip)) this.#transcribe(clip, "partial");
-    else if (pause === 1 && clip.speech > (clip.triedAt ?? 0) && this.crowd?.effort === "eager")
-      this.#transcribe(clip, "glance");
+    else if (pause === 1 && clip.speech > (clip.triedAt ?? 0) && this.#effort.glances) this.#transcribe(clip, "glance");
   }
 
   steer(context: Context): void {
@@ -138,7 +141,9 @@ class ClipRecognition implements Recognition {
 
   settle(): void {
     this.#settling = true;
-    const { active, job } = this.#clip;
+    const { windows, active, job } = this.#clip;
+    this.#deferred = active > 0 && windows.length - active < this.#effort.leastPause;
+    if (this.#deferred) return;
     if (active === 0) this.#report();
     // A glance that is under way has the words sooner, and the final job follows it.
     else if (job?.purpose !== "glance" || job.covers !== active) this.#transcribe(this.#clip, "final");
@@ -162,7 +167,7 @@ class ClipRecognition implements Recognition {
   }
 
   #isPartialDue({ speech, triedAt }: Clip): boolean {
-    const { first, every } = this.crowd?.effort === "sparing" ? SPARING_PARTIALS : PARTIALS;
+    const { first, every } = this.#effort.partials;
     return speech >= (triedAt === undefined ? first : triedAt + every);
   }
 
@@ -219,7 +224,7 @@ class ClipRecognition implements Recognition {
         if (final && this.#dropStart(clip, transcript.text, speech)) return;
         const current = purpose === "glance" && covers === clip.active;
         // The first syllable of a word is often heard as another.
-        if (purpose === "glance" && !current && speech < PARTIALS.first) return;
+        if (purpose === "glance" && !current && speech < STEADY.partials.first) return;
         // A partial stops inside a word, so it never counts as covering its audio.
         clip.result = { ...believed(transcript, clip, options.context), covers: final ? covers : 0 };
         // Digits with a hyphen after them are often made up, as in "my number is 1-800-".

@@ -19,9 +19,9 @@ const MAX_CANDIDATES = 8;
 
 /** A partial is soon replaced. A value is worth a wider search, whose runners-up also say how sure it is. */
 const BEAMS: Record<"partial" | "speech" | "value", Beam> = {
-  partial: { width: 1, margin: 0, runnersUp: false },
-  speech: { width: 3, margin: 3, runnersUp: false },
-  value: { width: 4, margin: 5, runnersUp: true },
+  partial: { width: 1, margin: 0 },
+  speech: { width: 3, margin: 3 },
+  value: { width: 4, margin: 5 },
 };
 
 /** At the line's rate. */
