@@ -147,6 +147,20 @@ test("a model that has proved slow gets its filler at once, and a quick one gets
   expect(quick.heard()).toBe(`Hello? ${ANSWER} ${ANSWER}`);
 });
 
+test("a caller who overtakes a reply is not taken to answer its question", async () => {
+  const call = await answeredCall({
+    greeting: "How can I help?",
+    script: [{ say: "Of course. What is your address?" }],
+  });
+  await call.say("i need a new card");
+  await call.untilAudible();
+  await call.say("can you send one today");
+  await call.wait(700);
+  expect(call.events("turn")).toHaveLength(2);
+  await call.untilQuiet();
+  expect(call.events("listen").at(-1).expected.kind).toBe("address");
+});
+
 test("a please that follows an answer after a pause leaves one whole reply", async () => {
   const call = await answeredCall({ greeting: "What day suits you?", model: modelOf(0, 0) });
   await call.say("Friday");

@@ -19,6 +19,7 @@ export function startGeneration(step: Step, occasion: Occasion, said: Said, pend
     id: state.nextId++,
     occasion,
     said,
+    answered: state.expected,
     startedAtMs: nowMs,
     committed: false,
     thinker: isRoutine ? "errand" : (consent?.thinker ?? driver ?? rules.firstThinker),

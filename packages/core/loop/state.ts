@@ -61,6 +61,8 @@ export interface Generation {
   requests: ToolRequest[];
   changedState: boolean;
   firstAudioAtMs?: number;
+  /** What was expected of the turn that it answers, and what it asks for in its turn. */
+  answered: Expectation;
   expected?: Expectation;
   /** What a prompt after silence repeats. */
   question?: string;

@@ -14,7 +14,10 @@ const CHANGE_WAIT_MS = 1500;
 function conclude(step: Step, generation: Generation): void {
   const { state } = step;
   const failed = generation.phase === "failed";
-  if (!failed && generation.expected) listenFor(step, generation.expected);
+  const { expected, answered } = generation;
+  // A caller who overtakes a reply has not heard its question. A secret is listened for all the same.
+  const goesOn = state.caller.overtaking && state.caller.floor !== "quiet" && !expected?.secret;
+  if (!failed && expected) listenFor(step, goesOn ? answered : expected);
   if (!failed && state.speech.some((utterance) => utterance.generation === generation.id)) return;
   state.lateResults.seen = generation.resultsSeen;
   endGeneration(step, failed ? "failed" : "finished");
