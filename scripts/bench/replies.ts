@@ -27,7 +27,9 @@ export function freshName(): string {
 export function replyTokens({ reply }: RecordedTurn, index: number, isReplayed = false): string[] {
   const name = freshName();
   const lines = reply.length > 0 ? reply : ["thank you for calling"];
-  const [first = "", ...rest] = lines.map((line) => line + (isReplayed ? ` ${name}` : "") + (QUESTION.test(line) ? "?" : "."));
+  const [first = "", ...rest] = lines.map(
+    (line) => line + (isReplayed ? ` ${name}` : "") + (QUESTION.test(line) ? "?" : "."),
+  );
   const capital = (line: string) => line.charAt(0).toUpperCase() + line.slice(1);
   const opening = index % 2 === 0 ? `${name} thank you. ${capital(first)}` : `${name} ${first}`;
   return [opening, ...rest.map(capital)].join(" ").match(/\s*[^\s.?]+|[.?]/g) ?? [];
