@@ -70,6 +70,7 @@ async function play(turns: readonly RecordedTurn[], clock: Clock, serial: boolea
     agents: [host.agent],
     hostOf: async () => host,
     store: undefined,
+    clock,
     twilio: carrier.settings,
     ...address,
     onEvent,
