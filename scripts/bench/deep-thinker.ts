@@ -1,7 +1,6 @@
 import { type ChatDelta, type ChatModel, type ChatRequest, type Clock, sleep } from "#core";
-import { FIRST_TOKEN_MS } from "./measure.ts";
+import { FIRST_TOKEN_MS, TOKEN_MS } from "./measure.ts";
 
-const TOKEN_MS = 10;
 const THOUGHT_TOKENS = { inAll: 500, beforeLastWords: 400 };
 /** Four characters, which is what sealine counts as a token. */
 const THOUGHT_TOKEN = "hmm ";

@@ -2,6 +2,7 @@ import { type Clock, percentile, realClock, sleep } from "#core";
 import type { FarEnd, Spoken } from "#simulator";
 
 export const FIRST_TOKEN_MS = 300;
+export const TOKEN_MS = 10;
 export const NO_ANSWER_MS = 8000;
 /** The agent has finished once it has been inaudible for this long. */
 const QUIET_MS = 1000;

@@ -1,11 +1,9 @@
 import { realClock } from "#core";
 import { startChatStandIn } from "../../chat-stand-in.ts";
-import { FIRST_TOKEN_MS, measureTurn, untilQuiet } from "../measure.ts";
+import { FIRST_TOKEN_MS, measureTurn, TOKEN_MS, untilQuiet } from "../measure.ts";
 import { replyTokens } from "../replies.ts";
 import type { Contender } from "../servers.ts";
 import { type Bench, type Row, showProgress } from "./bench.ts";
-
-const TOKEN_MS = 10;
 
 /** Starts a server that uses the model at this address. */
 export type Entrant = (modelUrl: string) => Promise<Contender>;

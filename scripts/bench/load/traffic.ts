@@ -3,12 +3,11 @@ import { realClock } from "#core";
 import type { SimulatedCarrier } from "#simulator";
 import type { StandInReply, StandInRequest } from "../../chat-stand-in.ts";
 import type { RecordedCall } from "../../recordings.ts";
-import { FIRST_TOKEN_MS, measureTurn, type TurnResult, untilQuiet } from "../measure.ts";
+import { FIRST_TOKEN_MS, measureTurn, TOKEN_MS, type TurnResult, untilQuiet } from "../measure.ts";
 import { replyTokens } from "../replies.ts";
 import { encoded, LeanCaller } from "./caller.ts";
 import { Metronome } from "./metronome.ts";
 
-const TOKEN_MS = 10;
 const REDIAL_MS = 5000;
 /** Both servers put the caller's number in their prompt, and each call has its own. */
 const CALLER = /\+1415\d{7}/;
